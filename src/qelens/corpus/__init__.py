@@ -1,0 +1,1 @@
+"""Research data and its validation."""

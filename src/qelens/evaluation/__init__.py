@@ -1,0 +1,1 @@
+"""Metrics, protocols and choices made on dev."""

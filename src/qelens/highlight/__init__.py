@@ -1,0 +1,1 @@
+"""The Highlighter: risks, spans and rule checks."""

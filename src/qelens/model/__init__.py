@@ -1,0 +1,1 @@
+"""The encoder, its heads, training and the model folder."""

@@ -1,0 +1,57 @@
+"""Pairs as padded tensors, grouped by length so that little of a batch is padding."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from qelens.text.subwords import PAD, Pair
+from qelens.text.words import NO_WORD
+
+
+@dataclass(frozen=True)
+class Batch:
+    pairs: Sequence[Pair]
+    ids: Tensor  # [pairs, subwords], on the CPU with the embedding table
+    words: Tensor  # [pairs, subwords], each position's word or NO_WORD
+    mask: Tensor  # [pairs, subwords], false for padding
+    in_target: Tensor  # [pairs, subwords]
+
+    @classmethod
+    def of(cls, pairs: Sequence[Pair], device: torch.device) -> "Batch":
+        words = padded([pair.words for pair in pairs], NO_WORD).to(device)
+        positions = torch.arange(words.shape[1], device=device)
+        ends = torch.tensor([[len(pair.source.ids) + 2, len(pair)] for pair in pairs]).to(device)
+        mask = positions < ends[:, 1:]
+        ids = padded([pair.ids for pair in pairs], PAD)
+        return cls(pairs, ids, words, mask, in_target=mask & (positions >= ends[:, :1]))
+
+    def repeated(self, times: int) -> "Batch":
+        tensors = (self.ids, self.words, self.mask, self.in_target)
+        return Batch(list(self.pairs) * times, *(tensor.repeat(times, 1) for tensor in tensors))
+
+    def word_maxima(self, scores: Tensor) -> Tensor:
+        """[..., pairs, subwords] to [..., pairs, words]: the highest of each word's subwords."""
+        width = max(pair.word_count for pair in self.pairs) + 1
+        slots = (self.words + 1).expand_as(scores)  # slot 0 collects NO_WORD
+        maxima = scores.new_zeros(*scores.shape[:-1], width)
+        return maxima.scatter_reduce(-1, slots, scores, "amax", include_self=False)[..., 1:]
+
+
+def padded(rows: Sequence[Sequence[float] | np.ndarray], fill: float) -> Tensor:
+    matrix = np.full((len(rows), max(map(len, rows))), fill)
+    for line, row in zip(matrix, rows, strict=True):
+        line[: len(row)] = row
+    return torch.from_numpy(matrix)
+
+
+def length_groups(lengths: Sequence[int], max_subwords: int) -> Iterator[list[int]]:
+    """Indices, longest first, in groups that pad to at most `max_subwords`."""
+    order = sorted(range(len(lengths)), key=lambda index: -lengths[index])
+    start = 0
+    while start < len(order):
+        size = max(1, max_subwords // lengths[order[start]])
+        yield order[start : start + size]
+        start += size

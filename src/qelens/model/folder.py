@@ -1,0 +1,58 @@
+"""The model folder on disk, and the pretrained encoder that it builds on."""
+
+import hashlib
+import shutil
+from pathlib import Path
+
+from qelens.atomic import atomic_output
+from qelens.errors import QelensError
+from qelens.model.manifest import ENCODER_FOLDER, WEIGHTS_FILE, EncoderName, Manifest
+
+ENCODER_FILES = ("config.json", "tokenizer.json", "model.safetensors")
+
+
+def find_encoder(encoder: EncoderName, model_folder: Path | None = None) -> Path:
+    """The copy inside the model folder, else the named folder, else the hub's, fetched once."""
+    if model_folder is not None and (model_folder / ENCODER_FOLDER).is_dir():
+        return model_folder / ENCODER_FOLDER
+    if Path(encoder.name).is_dir():
+        return Path(encoder.name)
+    from huggingface_hub import constants, hf_hub_download
+
+    constants.HF_HUB_DISABLE_TELEMETRY = True
+    try:
+        # With a commit as the revision, a cached file is returned without any request.
+        paths = [
+            hf_hub_download(encoder.name, name, revision=encoder.revision) for name in ENCODER_FILES
+        ]
+    except (OSError, ValueError) as error:
+        raise QelensError(
+            f"Could not get the encoder {encoder.name} from the Hugging Face hub. Without a "
+            f"network, put its {', '.join(ENCODER_FILES)} in a folder named '{ENCODER_FOLDER}' "
+            f"inside the model folder. The hub said: {error}"
+        ) from error
+    return Path(paths[0]).parent
+
+
+def copy_encoder(encoder_folder: Path, model_folder: Path) -> None:
+    (model_folder / ENCODER_FOLDER).mkdir()
+    for name in ENCODER_FILES:
+        shutil.copyfile(encoder_folder / name, model_folder / ENCODER_FOLDER / name)
+
+
+def copy_model(
+    folder: Path, out: Path, manifest: Manifest | None = None, with_encoder: bool = False
+) -> None:
+    """Copy a model, perhaps with a new manifest. `with_encoder` makes the copy work offline."""
+    manifest = manifest or Manifest.read(folder)
+    with atomic_output(out) as draft:
+        draft.mkdir()
+        shutil.copyfile(folder / WEIGHTS_FILE, draft / WEIGHTS_FILE)
+        if with_encoder or (folder / ENCODER_FOLDER).is_dir():
+            copy_encoder(find_encoder(manifest.encoder, folder), draft)
+        manifest.write(draft)
+
+
+def file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,0 +1,39 @@
+"""Device, precision and batch size, chosen from the hardware."""
+
+import os
+from dataclasses import dataclass
+
+import torch
+
+from qelens.errors import QelensError
+
+PRECISIONS = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
+
+
+@dataclass(frozen=True)
+class Hardware:
+    device: torch.device
+    dtype: torch.dtype
+
+    @classmethod
+    def detect(cls, device: str | None = None, precision: str | None = None) -> "Hardware":
+        """Arguments win over QELENS_DEVICE and QELENS_PRECISION, which win over detection."""
+        default_device = "cuda" if torch.cuda.is_available() else "cpu"
+        chosen = torch.device(device or os.environ.get("QELENS_DEVICE") or default_device)
+        precision = precision or os.environ.get("QELENS_PRECISION") or _fastest_precision(chosen)
+        if precision not in PRECISIONS:
+            raise QelensError(f"Unknown precision {precision!r}. Use {', '.join(PRECISIONS)}.")
+        return cls(chosen, PRECISIONS[precision])
+
+    @property
+    def batch_subwords(self) -> int:
+        """A CPU is fastest while activations fit its cache; a GPU needs far more to be busy."""
+        return 32_768 if self.device.type == "cuda" else 1024
+
+
+def _fastest_precision(device: torch.device) -> str:
+    if device.type == "cuda":
+        return "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp16"
+    # Emulated bf16 is slower than fp32.
+    native = torch.backends.cpu.get_cpu_capability() == "AVX512"
+    return "bf16" if native and torch.cpu._is_avx512_bf16_supported() else "fp32"

@@ -1,0 +1,69 @@
+"""Training examples, and the loss that covers whichever targets each one has."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from qelens.model.batch import Batch, padded
+from qelens.model.network import Network, to_quality
+from qelens.text.subwords import Pair
+
+# Word losses are a few tenths per word, and would otherwise lose out to the sentence's.
+_WORD_WEIGHT = 4.0
+_SOURCE_WEIGHT = 0.5
+
+
+@dataclass(frozen=True)
+class Example:
+    """A pair with its targets. NaN marks a target that is not known."""
+
+    pair: Pair
+    da: float = math.nan
+    hter: float = math.nan
+    word_labels: np.ndarray | None = None  # 0 to 1: the source's words, then the target's
+    mean_risk: float = math.nan  # what the target words' risks should average
+    da_is_ceiling: bool = False  # damage of unknown size: any lower score is right too
+
+
+def loss(network: Network, batch: Batch, examples: Sequence[Example]) -> Tensor:
+    top = network(batch)
+    wanted = to_quality(torch.tensor([[e.da, e.hter] for e in examples])).to(top)
+    errors = torch.where(wanted.isnan(), 0, network.quality(top, batch) - wanted.nan_to_num())
+    ceiling = torch.tensor([[e.da_is_ceiling, False] for e in examples], device=top.device)
+    total = torch.where(ceiling, errors.relu(), errors).square().sum(1).mean()
+    if network.word_head is not None:
+        total = total + _WORD_WEIGHT * _word_loss(network.word_logits(top, batch), examples)
+    return total
+
+
+def _word_loss(logits: Tensor, examples: Sequence[Example]) -> Tensor:
+    def rows(values: list[np.ndarray], fill: float) -> Tensor:
+        return padded(values, fill).to(logits)
+
+    in_target = rows(
+        [np.arange(e.pair.word_count) >= e.pair.source.word_count for e in examples], 0.0
+    )
+    labels = rows(
+        [
+            np.full(e.pair.word_count, np.nan) if e.word_labels is None else e.word_labels
+            for e in examples
+        ],
+        np.nan,
+    )
+    weights = ~labels.isnan() * torch.where(in_target > 0, 1.0, _SOURCE_WEIGHT)
+    by_word = functional.binary_cross_entropy_with_logits(
+        logits, labels.nan_to_num(), weights, reduction="none"
+    )
+    by_sentence = by_word.sum(1) / weights.sum(1).clamp(min=1)
+
+    wanted_mean = torch.tensor([e.mean_risk for e in examples]).to(logits)
+    mean = (logits.sigmoid() * in_target).sum(1) / in_target.sum(1).clamp(min=1)
+    by_mean = functional.binary_cross_entropy(
+        mean.clamp(1e-4, 1 - 1e-4), wanted_mean.nan_to_num(), reduction="none"
+    )
+    return (by_sentence + by_mean * ~wanted_mean.isnan()).mean()

@@ -1,0 +1,87 @@
+"""What a model folder says about itself, in `manifest.json`. Importing this needs no torch."""
+
+import json
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from qelens.errors import QelensError
+
+FORMAT_VERSION = 1
+MANIFEST_FILE = "manifest.json"
+WEIGHTS_FILE = "weights.safetensors"
+ENCODER_FOLDER = "encoder"
+SHIPPED_MODEL = Path(__file__).parent.parent / "shipped"
+
+Objective = Literal["da", "hter", "tags", "teacher", "student"]
+
+
+class Strict(BaseModel):
+    """Settings in which a misspelt key is an error."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class EncoderName(Strict):
+    name: str  # a Hugging Face repository or a folder
+    revision: str | None = None
+
+
+class Architecture(Strict):
+    blocks: int | None = Field(default=None, ge=1)  # None keeps all of the encoder's
+    frozen_blocks: int = Field(default=0, ge=0)
+    adapter_rank: int = Field(default=0, ge=0)  # 0 trains the blocks' own weights
+    word_head: bool = False
+
+
+class Calibration(Strict):
+    """risk = sigmoid(signal × word signal + hter × the segment's HTER + bias)"""
+
+    signal: float = 1.0
+    hter: float = 4.0
+    bias: float = -3.0
+
+
+class Thresholds(Strict):
+    minor: float = Field(default=0.5, ge=0, le=1)
+    major: float = Field(default=0.75, ge=0, le=1)
+
+
+class AttributorSettings(Strict):
+    # Layers ("10") or heads ("10.3") whose scores are averaged. None takes the method's default.
+    views: list[str] | None = None
+    steps: int | None = Field(default=None, ge=1)  # of integration, optimisation or sampling
+    seed: int = 0
+    source_calibration: Calibration = Calibration()
+    target_calibration: Calibration = Calibration()
+
+
+class Manifest(Strict):
+    format_version: int = FORMAT_VERSION
+    encoder: EncoderName
+    architecture: Architecture
+    objective: Objective
+    supervision: str  # what it learned from
+    pairs: list[str]
+    attributor: str
+    attributors: dict[str, AttributorSettings] = {}
+    thresholds: Thresholds = Thresholds()
+    data_digests: dict[str, str] = {}
+    dev_metrics: dict[str, float] = {}
+
+    @classmethod
+    def read(cls, folder: Path) -> "Manifest":
+        path = folder / MANIFEST_FILE
+        if not path.is_file():
+            raise QelensError(f"{folder} is not a model folder: it has no {MANIFEST_FILE}.")
+        try:
+            fields = json.loads(path.read_bytes())
+            if fields["format_version"] > FORMAT_VERSION:
+                raise QelensError(f"{folder} was saved by a newer qelens. Upgrade to open it.")
+            return cls.model_validate(fields)
+        except (ValueError, ValidationError, KeyError, TypeError) as error:
+            raise QelensError(f"{path} is damaged: {error}") from error
+
+    def write(self, folder: Path) -> None:
+        (folder / MANIFEST_FILE).write_text(self.model_dump_json(indent=2) + "\n", encoding="utf-8")

@@ -1,0 +1,19 @@
+"""Settings for one training run."""
+
+from pydantic import Field
+
+from qelens.model.manifest import EncoderName, Strict
+
+
+class Recipe(Strict):
+    encoder: EncoderName
+    blocks: int | None = None
+    frozen_blocks: int = 0
+    adapter_rank: int = 0
+    epochs: int = Field(ge=1)
+    batch_size: int = Field(ge=1)
+    learning_rate: float = Field(gt=0)
+    warmup: float = Field(default=0.1, ge=0, lt=1)  # share of all steps
+    rows: int | None = Field(default=None, ge=1)  # a seeded sample of each pair's train split
+    dev_rows: int | None = Field(default=None, ge=2)  # the same, for choosing the checkpoint
+    seed: int = 0

@@ -1,0 +1,66 @@
+"""What goes into the highlighter and what comes out, the same in every interface."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+# pydantic, which the service uses for its schema, needs this TypedDict before Python 3.12.
+from typing_extensions import TypedDict
+
+Severity = Literal["minor", "major"]
+
+
+@dataclass(frozen=True)
+class Segment:
+    source: str
+    translation: str
+    id: str | None = None
+    source_lang: str | None = None
+    target_lang: str | None = None
+
+
+class Word(TypedDict):
+    text: str
+    start: int
+    end: int
+    risk: float
+
+
+class Span(TypedDict):
+    text: str
+    start: int
+    end: int
+    severity: Severity
+    kind: str
+
+
+class Result(TypedDict):
+    id: str
+    source: str
+    translation: str
+    score: float | None
+    hter: float | None
+    words: list[Word]
+    source_words: list[Word]
+    spans: list[Span]
+    source_spans: list[Span]
+    warnings: list[str]
+    error: str | None
+    model: str
+
+
+def unscored(segment: Segment, error: str | None, model: str) -> Result:
+    """A record with no score yet, or with the reason why there will be none."""
+    return Result(
+        id=segment.id or "",
+        source=segment.source,
+        translation=segment.translation,
+        score=None,
+        hter=None,
+        words=[],
+        source_words=[],
+        spans=[],
+        source_spans=[],
+        warnings=[],
+        error=error,
+        model=model,
+    )

@@ -1,0 +1,1 @@
+"""HTML, Markdown, terminal output and plots."""

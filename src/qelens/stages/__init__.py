@@ -1,0 +1,1 @@
+"""Pipeline stages. Each takes paths and settings, and writes files."""

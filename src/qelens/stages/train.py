@@ -1,0 +1,171 @@
+"""Fine-tuning: a sentence model, the supervised baseline, or the release's teacher."""
+
+import hashlib
+import tempfile
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import torch
+from safetensors.torch import save_file
+
+from qelens.atomic import atomic_output
+from qelens.corpus.tables import read_table, sample, table_path
+from qelens.evaluation.metrics import mean_auc, pearson
+from qelens.model.folder import copy_encoder, file_digest, find_encoder
+from qelens.model.hardware import Hardware
+from qelens.model.losses import Example
+from qelens.model.manifest import WEIGHTS_FILE, Architecture, Manifest, Objective
+from qelens.model.model import Model
+from qelens.model.network import DA, HTER, Network, to_quality
+from qelens.model.recipe import Recipe
+from qelens.model.training import fit
+from qelens.text.subwords import Pair
+
+SUPERVISION: dict[Objective, str] = {
+    "da": "DA scores",
+    "hter": "HTER",
+    "tags": "word tags",
+    "teacher": "DA scores, HTER, post-edits as clean text",
+    "student": "DA scores, HTER, MT log-probabilities, post-edits as clean text, synthetic cases",
+}
+TINY_ENCODER = "tiny"
+_CLEAN_SHARE = 0.2  # of a teacher's train rows, whose post-edits it sees as well
+
+
+def train(
+    data: Path,
+    pairs: Sequence[str],
+    objective: Objective,
+    recipe: Recipe,
+    out: Path,
+    checkpoints: Path,
+) -> None:
+    """Write the model folder `out`. A killed run goes on from its file in `checkpoints`."""
+
+    def examples(model: Model) -> list[Example]:
+        tables = (
+            sample(read_table(data, pair, "train"), recipe.rows, recipe.seed) for pair in pairs
+        )
+        return [example for table in tables for example in _examples(model, table, recipe.seed)]
+
+    train_on(examples, data, pairs, objective, recipe, out, checkpoints)
+
+
+def train_on(
+    prepare: Callable[[Model], list[Example]],
+    data: Path,
+    pairs: Sequence[str],
+    objective: Objective,
+    recipe: Recipe,
+    out: Path,
+    checkpoints: Path,
+    inputs: Sequence[str] = (),
+) -> None:
+    """`prepare` gives a new model its examples; `inputs` identifies what else it reads."""
+    has_word_head = objective not in ("da", "hter")
+    manifest = Manifest(
+        encoder=recipe.encoder,
+        architecture=Architecture(
+            blocks=recipe.blocks,
+            frozen_blocks=recipe.frozen_blocks,
+            adapter_rank=recipe.adapter_rank,
+            word_head=has_word_head,
+        ),
+        objective=objective,
+        supervision=SUPERVISION[objective],
+        pairs=list(pairs),
+        attributor="word_head" if has_word_head else "integrated_gradients",
+        data_digests={
+            f"{pair}.{split}": file_digest(table_path(data, pair, split))
+            for pair in pairs
+            for split in ("train", "dev")
+        },
+    )
+    # Named by everything that shapes the run, so that no other run's checkpoint is resumed.
+    identity = "".join([manifest.model_dump_json(), recipe.model_dump_json(), *inputs])
+    checkpoint = checkpoints / f"{hashlib.sha256(identity.encode()).hexdigest()[:16]}.pt"
+
+    with tempfile.TemporaryDirectory() as scratch, atomic_output(out) as draft:
+        model = _new_model(manifest, recipe, Path(scratch))
+        window = model.network.encoder.window
+        examples = [example for example in prepare(model) if len(example.pair) <= window]
+        dev = [sample(read_table(data, pair, "dev"), recipe.dev_rows) for pair in pairs]
+        best = fit(model, examples, recipe, lambda: _dev_score(model, dev), checkpoint)
+        if not has_word_head:
+            _derive_other_score(model, pd.concat(dev))
+        draft.mkdir()
+        weights = model.network.trained_weights()
+        save_file({name: w.detach().half() for name, w in weights.items()}, draft / WEIGHTS_FILE)
+        if recipe.encoder.name == TINY_ENCODER or Path(recipe.encoder.name).is_dir():
+            copy_encoder(model.encoder_folder, draft)
+        manifest.model_copy(update={"dev_metrics": {"checkpoint_score": best}}).write(draft)
+    checkpoint.unlink()
+
+
+def encode(model: Model, table: pd.DataFrame, translations: str = "translation") -> list[Pair]:
+    return model.vocabulary.encode_pretokenized(table["source"], table[translations])
+
+
+def _new_model(manifest: Manifest, recipe: Recipe, scratch: Path) -> Model:
+    if recipe.encoder.name == TINY_ENCODER:
+        from qelens.stages.tiny_encoder import write_tiny_encoder
+
+        encoder_folder = write_tiny_encoder(scratch)
+    else:
+        encoder_folder = find_encoder(recipe.encoder)
+    torch.manual_seed(recipe.seed)
+    network, hardware = Network(encoder_folder, manifest.architecture), Hardware.detect()
+    network.place(hardware)
+    return Model(manifest, network, encoder_folder, hardware)
+
+
+def _examples(model: Model, table: pd.DataFrame, seed: int) -> list[Example]:
+    rows = list(zip(encode(model, table), table.itertuples(), strict=True))
+    match model.manifest.objective:
+        case "da":
+            return [Example(pair, da=row.da) for pair, row in rows]
+        case "hter":
+            return [Example(pair, hter=row.hter) for pair, row in rows]
+        case "tags":
+            return [
+                Example(pair, row.da, row.hter, np.concatenate([row.source_tags, row.tags]))
+                for pair, row in rows
+            ]
+    edited = sample(table[table["hter"] > 0], round(_CLEAN_SHARE * len(table)), seed)
+    return [Example(pair, row.da, row.hter, mean_risk=row.hter) for pair, row in rows] + [
+        Example(pair, hter=0.0, mean_risk=0.0) for pair in encode(model, edited, "post_edit")
+    ]
+
+
+def _dev_score(model: Model, tables: list[pd.DataFrame]) -> float:
+    """Word AUC for the supervised baseline, and otherwise Pearson; the mean over pairs."""
+    scores = []
+    for table in tables:
+        pairs = encode(model, table)
+        if model.manifest.objective == "tags":
+            logits = model.map_batches(
+                lambda batch: model.network.word_logits(model.network(batch), batch).cpu(), pairs
+            )
+            targets = [
+                row[pair.source.word_count : pair.word_count]
+                for row, pair in zip(logits, pairs, strict=True)
+            ]
+            scores.append(mean_auc(table["tags"], targets))
+        else:
+            output = model.explained_output
+            gold = table[["da", "hter"]].to_numpy()
+            scores.append(pearson(model.scores(pairs)[:, output], gold[:, output]))
+    return float(np.mean(scores))
+
+
+def _derive_other_score(model: Model, dev: pd.DataFrame) -> None:
+    """Every result has DA and HTER, so regress the untrained one on the trained one."""
+    known = model.explained_output
+    other = HTER if known == DA else DA
+    gold = to_quality(torch.tensor(dev[["da", "hter"]].to_numpy()))
+    slope, intercept = np.polyfit(model.quality(encode(model, dev))[:, known], gold[:, other], 1)
+    head = model.network.sentence_output
+    head.weight.data[other] = slope * head.weight.data[known]
+    head.bias.data[other] = slope * head.bias.data[known] + intercept

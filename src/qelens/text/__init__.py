@@ -1,0 +1,1 @@
+"""Words, offsets, subwords and windows."""

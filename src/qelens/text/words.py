@@ -1,0 +1,83 @@
+"""Text to words, with offsets in code points."""
+
+import re
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+
+from icu4py.breakers import SentenceBreaker, WordBreaker
+
+from qelens.text.placeholders import find_placeholders
+
+Offsets = tuple[int, int]
+
+NO_WORD = -1
+# What the model reads in place of a variable, so that the sentence around it stays whole.
+_VARIABLE = "X"
+_UNSPACED = re.compile(r"\S+")
+_INVISIBLE = "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
+
+
+@dataclass(frozen=True)
+class Words:
+    """A text's words, and the pieces that the model reads.
+
+    Pieces are cut by ICU whichever way the words are, so that research data split by spaces
+    and users' raw text look alike to the model.
+    """
+
+    text: str
+    offsets: list[Offsets]
+    pieces: list[str]
+    word_of_piece: list[int]  # NO_WORD for a variable
+    piece_starts: list[int]
+
+    def __len__(self) -> int:
+        return len(self.offsets)
+
+
+def split_words(text: str, pretokenized: bool = False) -> Words:
+    """Find words with ICU, leaving out placeholders; or take them as split by spaces."""
+    words = Words(text, [], [], [], [])
+
+    def add_piece(piece: str, word: int, start: int) -> None:
+        words.pieces.append(piece)
+        words.word_of_piece.append(word)
+        words.piece_starts.append(start)
+
+    def add_words(start: int, end: int) -> None:
+        for left, right in _icu_pieces(text, start, end):
+            piece = text[left:right]
+            if pretokenized and words.offsets and words.offsets[-1][1] == left:
+                words.offsets[-1] = (words.offsets[-1][0], right)
+            elif pretokenized or piece.strip(_INVISIBLE):
+                words.offsets.append((left, right))
+            else:
+                continue
+            add_piece(piece, len(words.offsets) - 1, left)
+
+    position = 0
+    for placeholder in [] if pretokenized else find_placeholders(text):
+        add_words(position, placeholder.start)
+        if not placeholder.is_markup:
+            add_piece(_VARIABLE, NO_WORD, placeholder.start)
+        position = placeholder.end
+    add_words(position, len(text))
+    return words
+
+
+def sentence_starts(text: str) -> list[int]:
+    return _boundaries(SentenceBreaker(text, "und"))[:-1]
+
+
+def _icu_pieces(text: str, start: int, end: int) -> list[Offsets]:
+    boundaries = _boundaries(WordBreaker(text[start:end], "und"), start)
+    return [
+        match.span()
+        for left, right in pairwise(boundaries)
+        for match in _UNSPACED.finditer(text, left, right)
+    ]
+
+
+def _boundaries(breaker: WordBreaker | SentenceBreaker, start: int = 0) -> list[int]:
+    # ICU's own offsets count UTF-16 units, so they drift after an emoji.
+    return list(accumulate(map(len, breaker), initial=start))
