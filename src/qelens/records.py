@@ -6,6 +6,8 @@ from typing import Literal
 # pydantic, which the service uses for its schema, needs this TypedDict before Python 3.12.
 from typing_extensions import TypedDict
 
+MAX_CHARACTERS = 25_000  # on each side of a segment
+
 Severity = Literal["minor", "major"]
 
 

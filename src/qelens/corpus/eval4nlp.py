@@ -5,7 +5,7 @@ from pathlib import Path
 from qelens.corpus.archive import Archive
 from qelens.corpus.mlqe_pe import numbers
 
-PAIRS = ("ro-en", "et-en", "ru-de", "de-zh")
+PAIR_ROWS = {"ro-en": 1000, "et-en": 1000, "ru-de": 1180, "de-zh": 1410}
 FILE_NAMES = {
     "source": "test21.src",
     "translation": "test21.mt",

@@ -28,9 +28,10 @@ class Batch:
         ids = padded([pair.ids for pair in pairs], PAD)
         return cls(pairs, ids, words, mask, in_target=mask & (positions >= ends[:, :1]))
 
-    def repeated(self, times: int) -> "Batch":
+    def take(self, rows: Tensor) -> "Batch":
         tensors = (self.ids, self.words, self.mask, self.in_target)
-        return Batch(list(self.pairs) * times, *(tensor.repeat(times, 1) for tensor in tensors))
+        pairs = [self.pairs[row] for row in rows.tolist()]
+        return Batch(pairs, *(tensor[rows.to(tensor.device)] for tensor in tensors))
 
     def word_maxima(self, scores: Tensor) -> Tensor:
         """[..., pairs, subwords] to [..., pairs, words]: the highest of each word's subwords."""

@@ -37,7 +37,8 @@ def loss(network: Network, batch: Batch, examples: Sequence[Example]) -> Tensor:
     ceiling = torch.tensor([[e.da_is_ceiling, False] for e in examples], device=top.device)
     total = torch.where(ceiling, errors.relu(), errors).square().sum(1).mean()
     if network.word_head is not None:
-        total = total + _WORD_WEIGHT * _word_loss(network.word_logits(top, batch), examples)
+        logits = batch.word_maxima(network.subword_logits(top))
+        total = total + _WORD_WEIGHT * _word_loss(logits, examples)
     return total
 
 

@@ -89,10 +89,10 @@ class Network(nn.Module):
             summary = torch.cat([summary, means.flatten(1)], dim=1)
         return self.sentence_output(self.sentence_hidden(summary).tanh())
 
-    def word_logits(self, top: Tensor, batch: Batch) -> Tensor:
-        """[pairs, words], higher for a likelier error."""
+    def subword_logits(self, top: Tensor) -> Tensor:
+        """[pairs, subwords], higher for a likelier error."""
         assert self.word_head is not None
-        return batch.word_maxima(self.word_head(top).squeeze(-1))
+        return self.word_head(top).squeeze(-1)
 
     def forward(self, batch: Batch) -> Tensor:
         return self.top(self.encoder.embed(batch.ids), batch, start=0)

@@ -11,6 +11,7 @@ import torch
 from safetensors.torch import save_file
 
 from qelens.atomic import atomic_output
+from qelens.attribution.word_head import WordHead
 from qelens.corpus.tables import read_table, sample, table_path
 from qelens.evaluation.metrics import mean_auc, pearson
 from qelens.model.folder import copy_encoder, file_digest, find_encoder
@@ -145,13 +146,7 @@ def _dev_score(model: Model, tables: list[pd.DataFrame]) -> float:
     for table in tables:
         pairs = encode(model, table)
         if model.manifest.objective == "tags":
-            logits = model.map_batches(
-                lambda batch: model.network.word_logits(model.network(batch), batch).cpu(), pairs
-            )
-            targets = [
-                row[pair.source.word_count : pair.word_count]
-                for row, pair in zip(logits, pairs, strict=True)
-            ]
+            targets = [words.target[0] for words in WordHead(model).attribute(pairs)]
             scores.append(mean_auc(table["tags"], targets))
         else:
             output = model.explained_output

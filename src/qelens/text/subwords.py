@@ -1,13 +1,15 @@
 """Words to the encoder's subwords, remembering which word each came from."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import accumulate
 from pathlib import Path
 
 from tokenizers import Tokenizer
 
-from qelens.text.words import NO_WORD, Words, split_words
+from qelens.text.words import NO_WORD, Words, sentence_starts, split_words
 
 # The RoBERTa family's special ids. A pair reads <s> source </s> </s> translation </s>.
 START, PAD, END, UNKNOWN = 0, 1, 2, 3
@@ -66,6 +68,12 @@ class Vocabulary:
             ids += piece_ids
             owners += [word] * len(piece_ids)
         return Subwords(ids, owners, len(words))
+
+    def sentence_positions(self, words: Words) -> list[int]:
+        """Where each of the text's sentences starts, among its subwords."""
+        positions = list(accumulate((len(self.piece_ids(p)) for p in words.pieces), initial=0))
+        starts = sentence_starts(words.text)
+        return [positions[bisect_left(words.piece_starts, start)] for start in starts]
 
     def encode_pretokenized(self, sources: Sequence[str], targets: Sequence[str]) -> list[Pair]:
         return [

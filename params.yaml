@@ -1,0 +1,59 @@
+# The pipeline's settings. A profile, at the end, overrides any of those above it.
+# Try a change with `dvc exp run -S attribution.lime.steps=500`.
+profile: default
+
+# DVC fans out over these two lists, so profiles cannot override them.
+pairs: [ro-en]
+methods:
+  - integrated_gradients
+  - information_bottleneck
+  - attention
+  - lime
+  - gradient_x_hidden
+  - attention_x_gradient
+  - similarity
+
+data:
+  corpus: mlqe-pe
+  mirror: null  # a folder or URL to use in place of GitHub; QELENS_DATA_MIRROR overrides it
+
+training:
+  encoder:
+    name: FacebookAI/xlm-roberta-base
+    revision: e73636d4f797dec63c3081bb6ed5c7b0bb3f2089
+  frozen_blocks: 3
+  adapter_rank: 16  # 0 trains the blocks' own weights
+  epochs: 2
+  batch_size: 16
+  learning_rate: 0.0005
+  rows: null  # a seeded sample of the train split; null takes all
+  dev_rows: null
+  seed: 0
+
+# layers: those to choose from on dev; null tries all.
+# dev_rows, test_rows: a seeded sample of the rows with errors; null takes all.
+attribution:
+  integrated_gradients: {layers: null, steps: 8, dev_rows: 80, test_rows: null}
+  information_bottleneck: {layers: [6, 8, 9, 10, 11], steps: 50, dev_rows: 40, test_rows: 120}
+  attention: {layers: null, dev_rows: null, test_rows: null}
+  lime: {steps: 200, dev_rows: 12, test_rows: 60}
+  gradient_x_hidden: {layers: null, dev_rows: 400, test_rows: null}
+  attention_x_gradient: {layers: null, dev_rows: null, test_rows: null}
+  similarity: {layers: null, dev_rows: 400, test_rows: null}
+
+profiles:
+  default:
+    data: {}
+    training: {}
+    attribution: {}
+  smoke:
+    data: {corpus: smoke}
+    training:
+      encoder: {name: tiny, revision: null}
+      frozen_blocks: 0
+      adapter_rank: 0
+      epochs: 6
+      learning_rate: 0.003
+    attribution:
+      information_bottleneck: {layers: null, dev_rows: 20, test_rows: 20}
+      lime: {steps: 60, dev_rows: 10, test_rows: 20}

@@ -1,0 +1,3 @@
+from qelens.cli.main import main
+
+main()

@@ -1,0 +1,231 @@
+"""Segments in, scores and highlighted words out. Every interface goes through this."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from qelens.attribution import attributor_class
+from qelens.attribution.base import Attributor, WordScores, by_word
+from qelens.attribution.signal import risks, word_signal
+from qelens.errors import QelensError
+from qelens.highlight.languages import language_warnings
+from qelens.highlight.locate import locate_model
+from qelens.highlight.rules import SideFindings, check_rules
+from qelens.highlight.spans import find_spans
+from qelens.model.batch import Batch
+from qelens.model.folder import file_digest
+from qelens.model.hardware import Hardware
+from qelens.model.manifest import WEIGHTS_FILE, Manifest
+from qelens.model.model import Model
+from qelens.model.network import to_scores
+from qelens.records import MAX_CHARACTERS, Result, Segment, Word, unscored
+from qelens.text.subwords import Pair
+from qelens.text.windows import WHOLE_UP_TO, Window, split_windows
+from qelens.text.words import Words, split_words
+
+# What is left of the score after a rule's finding on either side, by its severity.
+_RULE_FACTOR = {"minor": 0.9, "major": 0.6}
+_CHUNK = 4096  # segments sorted by length together; bounds the working memory
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+WindowOutput = tuple[np.ndarray, WordScores]  # DA and HTER, and the words' raw scores
+
+
+@dataclass(frozen=True)
+class _Prepared:
+    segment: Segment
+    source: Words
+    target: Words
+    windows: list[Window]  # none when a side is blank, or neither has a word
+    warnings: list[str]
+
+
+class Highlighter:
+    def __init__(self, model: Model, weights_digest: str, method: str | None = None) -> None:
+        self.model = model
+        self.method = method or model.manifest.attributor
+        self._weights_digest = weights_digest
+        self._attributors: dict[str, Attributor] = {}
+        self._attributor(self.method)
+
+    @classmethod
+    def load(
+        cls,
+        model: str | Path | None = None,
+        method: str | None = None,
+        device: str | None = None,
+        precision: str | None = None,
+    ) -> "Highlighter":
+        """Load a model folder, a registry version or alias, or by default the shipped model."""
+        folder = locate_model(model)
+        loaded = Model.load(folder, Hardware.detect(device, precision))
+        return cls(loaded, file_digest(folder / WEIGHTS_FILE), method)
+
+    @property
+    def manifest(self) -> Manifest:
+        return self.model.manifest
+
+    def signature(self, method: str | None = None) -> str:
+        """Identifies the weights, the attributor and its settings."""
+        method = method or self.method
+        attributor = self._attributor(method)
+        parts = (self.manifest.encoder, attributor.settings, self.manifest.thresholds)
+        settings = repr((parts, attributor.views, attributor.steps))
+        digest = hashlib.sha256(settings.encode()).hexdigest()
+        return f"weights:{self._weights_digest[:12]}|method:{method}|settings:{digest[:8]}"
+
+    def highlight(
+        self,
+        sources: str | Iterable[str],
+        translations: str | Iterable[str],
+        *,
+        source_lang: str | None = None,
+        target_lang: str | None = None,
+        pretokenized: bool = False,
+        method: str | None = None,
+    ) -> list[Result]:
+        """One record for each source and its translation, in input order."""
+        sources, translations = (
+            [texts] if isinstance(texts, str) else list(texts) for texts in (sources, translations)
+        )
+        if len(sources) != len(translations):
+            raise QelensError(
+                f"There are {len(sources)} sources and {len(translations)} translations."
+            )
+        segments = [
+            Segment(source, translation, None, source_lang, target_lang)
+            for source, translation in zip(sources, translations, strict=True)
+        ]
+        return self.highlight_segments(segments, pretokenized=pretokenized, method=method)
+
+    def highlight_segments(
+        self, segments: Sequence[Segment], *, pretokenized: bool = False, method: str | None = None
+    ) -> list[Result]:
+        """A segment with no id gets its position, from 1. A bad one gets an `error`."""
+        numbered = [
+            replace(segment, id=str(number)) if segment.id is None else segment
+            for number, segment in enumerate(segments, start=1)
+        ]
+        return [
+            result
+            for start in range(0, len(numbered), _CHUNK)
+            for result in self._run(numbered[start : start + _CHUNK], pretokenized, method)
+        ]
+
+    def _attributor(self, method: str) -> Attributor:
+        if method not in self._attributors:
+            settings = self.manifest.attributors.get(method)
+            self._attributors[method] = attributor_class(method)(self.model, settings)
+        return self._attributors[method]
+
+    def _run(
+        self, segments: Sequence[Segment], pretokenized: bool, method: str | None
+    ) -> Iterator[Result]:
+        attributor, signature = self._attributor(method or self.method), self.signature(method)
+
+        def explain(batch: Batch) -> list[WindowOutput]:
+            quality, subword_scores = attributor.explain(batch)
+            words = by_word(subword_scores, batch)
+            return list(zip(to_scores(quality).numpy(), words, strict=True))
+
+        errors = [_refusal(segment) for segment in segments]
+        prepared = [
+            None if error else self._prepare(segment, pretokenized)
+            for segment, error in zip(segments, errors, strict=True)
+        ]
+        pairs = [window.pair for item in prepared if item for window in item.windows]
+        outputs = iter(self.model.map_batches(explain, pairs))
+        for segment, error, item in zip(segments, errors, prepared, strict=True):
+            result = unscored(segment, error, signature)
+            if item:
+                self._fill(result, item, list(islice(outputs, len(item.windows))), attributor)
+            yield result
+
+    def _prepare(self, segment: Segment, pretokenized: bool) -> _Prepared:
+        vocabulary, limit = self.model.vocabulary, self.model.network.encoder.window
+        source = split_words(segment.source, pretokenized)
+        target = split_words(segment.translation, pretokenized)
+        pair = Pair(vocabulary.encode(source), vocabulary.encode(target))
+        if not segment.translation.strip() or not pair.word_count:
+            windows = []
+        elif len(pair) <= min(WHOLE_UP_TO, limit):
+            windows = [Window(pair, 0, 0)]
+        else:
+            source_starts, target_starts = map(vocabulary.sentence_positions, (source, target))
+            windows = split_windows(pair, source_starts, target_starts, limit)
+        warnings = [
+            *language_warnings("source", segment.source_lang, pair.source),
+            *language_warnings("translation", segment.target_lang, pair.target),
+        ]
+        return _Prepared(segment, source, target, windows, warnings)
+
+    def _fill(
+        self, result: Result, item: _Prepared, outputs: list[WindowOutput], attributor: Attributor
+    ) -> None:
+        findings = check_rules(item.segment)
+        source_risks, target_risks = np.zeros(len(item.source)), np.zeros(len(item.target))
+        settings = attributor.settings
+        for window, ((_, hter), words) in zip(item.windows, outputs, strict=True):
+            for all_risks, first, scores, calibration in (
+                (source_risks, window.first_source_word, words.source, settings.source_calibration),
+                (target_risks, window.first_target_word, words.target, settings.target_calibration),
+            ):
+                # A word longer than a window is in several, and takes its highest risk.
+                part = all_risks[first : first + scores.shape[1]]
+                signal = word_signal(scores, attributor.absolute)
+                np.maximum(part, risks(signal, hter, calibration), out=part)
+
+        if not item.segment.translation.strip():
+            score, hter = 0.0, 1.0
+            source_risks[:] = 1
+        elif not outputs or _all_verified((item.source, item.target), findings):
+            score, hter = 100.0, 0.0
+            source_risks[:] = target_risks[:] = 0
+        else:
+            sizes = np.array([len(window.pair) for window in item.windows])
+            score, hter = (sizes / sizes.sum() @ [scores for scores, _ in outputs]).tolist()
+        rules = {(span["kind"], span["severity"]) for side in findings for span in side.spans}
+        for _, severity in rules:
+            score *= _RULE_FACTOR[severity]
+
+        thresholds = self.manifest.thresholds
+        result["score"], result["hter"] = round(score, 2), round(hter, 4)
+        result["warnings"] = item.warnings
+        result["source_words"] = _word_records(item.source, source_risks)
+        result["words"] = _word_records(item.target, target_risks)
+        result["source_spans"] = find_spans(
+            item.source.text, result["source_words"], findings[0], thresholds
+        )
+        result["spans"] = find_spans(item.target.text, result["words"], findings[1], thresholds)
+
+
+def _refusal(segment: Segment) -> str | None:
+    for side, text in (("source", segment.source), ("translation", segment.translation)):
+        if not isinstance(text, str):
+            return f"The {side} is {type(text).__name__}, not text."
+        if len(text) > MAX_CHARACTERS:
+            return f"The {side} has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}."
+        if _SURROGATE.search(text):
+            return f"The {side} is not valid Unicode: it has half of a surrogate pair."
+    return None if segment.source.strip() else "The source is empty."
+
+
+def _all_verified(sides: Sequence[Words], findings: Sequence[SideFindings]) -> bool:
+    """Whether the segment is only numbers, addresses or codes that were rightly carried over."""
+    return any(found.verified for found in findings) and all(
+        any(left <= start and end <= right for left, right in found.verified)
+        for words, found in zip(sides, findings, strict=True)
+        for start, end in words.offsets
+    )
+
+
+def _word_records(words: Words, word_risks: np.ndarray) -> list[Word]:
+    return [
+        Word(text=words.text[start:end], start=start, end=end, risk=risk)
+        for (start, end), risk in zip(words.offsets, word_risks.round(6).tolist(), strict=True)
+    ]

@@ -1,0 +1,27 @@
+"""Risky words, merged into spans."""
+
+from qelens.highlight.rules import SideFindings
+from qelens.model.manifest import Thresholds
+from qelens.records import Span, Word
+
+
+def find_spans(
+    text: str, words: list[Word], findings: SideFindings, thresholds: Thresholds
+) -> list[Span]:
+    """The rules' spans, and the model's on text that no rule has spoken for, in text order."""
+    settled = bytearray(len(text))
+    for start, end in [*findings.verified, *((s["start"], s["end"]) for s in findings.spans)]:
+        settled[start:end] = b"\1" * (end - start)
+    spans: list[Span] = []
+    for word in words:
+        start, end = word["start"], word["end"]
+        if word["risk"] < thresholds.minor or any(settled[start:end]):
+            continue
+        if not spans or text[spans[-1]["end"] : start].strip():
+            spans.append(Span(text="", start=start, end=end, severity="minor", kind="model"))
+        spans[-1]["end"] = end
+        if word["risk"] >= thresholds.major:
+            spans[-1]["severity"] = "major"
+    for span in spans:
+        span["text"] = text[span["start"] : span["end"]]
+    return sorted(spans + findings.spans, key=lambda span: span["start"])

@@ -1,0 +1,111 @@
+"""Long segments as aligned windows, each about the size of a training sentence."""
+
+import math
+from bisect import bisect_left
+from dataclasses import dataclass
+from itertools import pairwise
+
+from qelens.text.subwords import Pair, Subwords
+from qelens.text.words import NO_WORD
+
+WHOLE_UP_TO = 96  # subwords in a pair; past this, accuracy is better a sentence at a time
+_LONGEST_WINDOW = 256
+_SHORTEST_SENTENCE = 4
+_BAND = 12  # how many sentences an alignment may stray from the diagonal
+# Source and target sentences that may translate each other, with a cost for being unusual.
+_BEADS = {(1, 1): 0, (1, 2): 3, (2, 1): 3, (2, 2): 5, (1, 3): 6, (3, 1): 6, (1, 0): 7, (0, 1): 7}
+_SHARED_SUBWORD_GAIN = 8.0
+
+Cut = tuple[int, int]  # a subword position in the source, and one in the target
+
+
+@dataclass(frozen=True)
+class Window:
+    pair: Pair
+    first_source_word: int
+    first_target_word: int
+
+
+def split_windows(
+    pair: Pair, source_starts: list[int], target_starts: list[int], limit: int
+) -> list[Window]:
+    """Cover every subword once. The starts are the subword positions that open a sentence."""
+    end = (len(pair.source.ids), len(pair.target.ids))
+    aligned = _align(pair, _edges(source_starts, end[0]), _edges(target_starts, end[1]))
+    # A sentence with no counterpart joins its neighbour, where it shows as an omission.
+    cuts = [(0, 0)]
+    for cut in aligned:
+        if cuts[-1][0] < cut[0] < end[0] and cuts[-1][1] < cut[1] < end[1]:
+            cuts.append(cut)
+    room = min(limit, _LONGEST_WINDOW) - 6  # special subwords, and rounding on each side
+    windows = []
+    for start, stop in pairwise([*cuts, end]):
+        for left, right in pairwise(_even_cuts(start, stop, room)):
+            source, first_source_word = _slice(pair.source, left[0], right[0])
+            target, first_target_word = _slice(pair.target, left[1], right[1])
+            windows.append(Window(Pair(source, target), first_source_word, first_target_word))
+    return windows
+
+
+def _edges(starts: list[int], length: int) -> list[int]:
+    edges = [0]
+    for start in starts:
+        if edges[-1] + _SHORTEST_SENTENCE <= start <= length - _SHORTEST_SENTENCE:
+            edges.append(start)
+    return [*edges, length]
+
+
+def _align(pair: Pair, source: list[int], target: list[int]) -> list[Cut]:
+    """Match sentences by length, after Gale and Church (1993), and by shared subwords."""
+    ratio = (target[-1] + 1) / (source[-1] + 1)
+
+    def mismatch(source_ids: list[int], target_ids: list[int]) -> float:
+        if not source_ids or not target_ids:
+            return 0.0
+        expected, found = len(source_ids) * ratio, len(target_ids)
+        shared = len(set(source_ids) & set(target_ids)) / min(len(source_ids), len(target_ids))
+        return 2 * (expected - found) ** 2 / (expected + found) - _SHARED_SUBWORD_GAIN * shared
+
+    best: dict[Cut, tuple[float, Cut]] = {(0, 0): (0.0, (0, 0))}
+    for i, position in enumerate(source):
+        diagonal = bisect_left(target, position * ratio)
+        for j in range(max(0, diagonal - _BAND), min(len(target), diagonal + _BAND + 1)):
+            options = [
+                (
+                    best[i - di, j - dj][0]
+                    + cost
+                    + mismatch(
+                        pair.source.ids[source[i - di] : position],
+                        pair.target.ids[target[j - dj] : target[j]],
+                    ),
+                    (i - di, j - dj),
+                )
+                for (di, dj), cost in _BEADS.items()
+                if (i - di, j - dj) in best
+            ]
+            if options:
+                best[i, j] = min(options)
+    path = [(len(source) - 1, len(target) - 1)]
+    if path[0] not in best:  # one side has no sentence marks to speak of
+        return []
+    while path[-1] != (0, 0):
+        path.append(best[path[-1]][1])
+    return [(source[i], target[j]) for i, j in reversed(path)]
+
+
+def _even_cuts(start: Cut, stop: Cut, room: int) -> list[Cut]:
+    sources, targets = stop[0] - start[0], stop[1] - start[1]
+    parts = max(1, math.ceil((sources + targets) / room))
+    return [
+        (start[0] + sources * part // parts, start[1] + targets * part // parts)
+        for part in range(parts + 1)
+    ]
+
+
+def _slice(side: Subwords, start: int, stop: int) -> tuple[Subwords, int]:
+    """The subwords with their words counted from 0, and the number of the first word."""
+    owners = side.words[start:stop]
+    words = [word for word in owners if word != NO_WORD]
+    first, count = (words[0], words[-1] - words[0] + 1) if words else (0, 0)
+    shifted = [word if word == NO_WORD else word - first for word in owners]
+    return Subwords(side.ids[start:stop], shifted, count), first
