@@ -28,6 +28,7 @@ class Attributor(ABC):
     views_to_choose: ClassVar[int] = 1
     default_steps: ClassVar[int] = 1
     absolute: ClassVar[bool] = False  # whether scores compare between sentences
+    uses_training: ClassVar[bool] = True  # whether scores depend on what the model learned
 
     def __init__(self, model: Model, settings: AttributorSettings | None = None) -> None:
         self.model = model

@@ -35,6 +35,13 @@ def settings_of(context: typer.Context) -> "Settings":
     return load_settings(*context.obj)
 
 
+def _current(context: typer.Context, results: list[Path]) -> list[Path]:
+    from qelens.evaluation.stored import files_of_run
+
+    settings = settings_of(context)
+    return files_of_run(results, settings.pairs, settings.methods)
+
+
 @app.command()
 def fetch(context: typer.Context, out: Output) -> None:
     """Fetch the corpora, check their digests and join them into tables."""
@@ -53,7 +60,12 @@ def validate(context: typer.Context, data: Input, out: Output) -> None:
 
 @app.command()
 def train(
-    context: typer.Context, data: Input, pair: Name, objective: Name, out: Output, checkpoints: Output
+    context: typer.Context,
+    data: Input,
+    pair: Name,
+    objective: Name,
+    out: Output,
+    checkpoints: Output,
 ) -> None:
     """Fine-tune the encoder on da, hter or, for the supervised baseline, tags."""
     from qelens.stages.train import train
@@ -83,11 +95,11 @@ def attribute(
 
 
 @app.command()
-def select(data: Input, scores: Input, out: Output) -> None:
+def select(data: Input, scores: Input, predictions: Input, out: Output) -> None:
     """Choose a method's layer or heads on dev, and calibrate its risks."""
     from qelens.stages.select import select
 
-    select(data, scores, out)
+    select(data, scores, predictions, out)
 
 
 @app.command()
@@ -107,18 +119,23 @@ def predict(data: Input, model: Input, pair: Name, out: Output) -> None:
 
 
 @app.command()
-def benchmark(data: Input, results: Inputs, out: Output) -> None:
+def benchmark(context: typer.Context, data: Input, results: Inputs, out: Output) -> None:
     """Measure the stored scores under each protocol. Loads no model."""
     from qelens.stages.benchmark import benchmark
 
-    benchmark(data, results, out)
+    benchmark(data, _current(context, results), out)
 
 
 @app.command()
 def report(
-    context: typer.Context, data: Input, validation: Input, results: Inputs, out: Output
+    context: typer.Context,
+    data: Input,
+    validation: Input,
+    tables: Input,
+    results: Inputs,
+    out: Output,
 ) -> None:
     """Write the tables, the summary and the HTML page."""
     from qelens.stages.report import report
 
-    report(data, validation, results, settings_of(context).profile, out)
+    report(data, validation, tables, _current(context, results), settings_of(context).profile, out)

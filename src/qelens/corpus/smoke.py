@@ -12,6 +12,7 @@ import numpy as np
 
 from qelens.corpus.mlqe_pe import archive_names, file_names
 
+PAIRS = ("ro-en", "et-en")  # names only: each holds the same invented language
 SPLIT_ROWS = {"train": 480, "dev": 60, "test": 60}
 _ENTRIES = (
     "pisica:cat câine:dog casa:house apa:water carte:book masa:table soare:sun luna:moon "

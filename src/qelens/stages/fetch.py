@@ -9,15 +9,13 @@ from qelens.corpus.download import download
 from qelens.corpus.tables import EVAL4NLP, table_path, write_table
 from qelens.stages.settings import DataSettings
 
-SMOKE_PAIRS = mlqe_pe.PAIRS[:3]
-
 
 def fetch(settings: DataSettings, out: Path) -> None:
     """Write a table for every pair and split of the corpus into the folder `out`."""
     is_smoke = settings.corpus == "smoke"
     with tempfile.TemporaryDirectory() as scratch, atomic_output(out) as draft:
         archives = Path(scratch)
-        for pair in SMOKE_PAIRS if is_smoke else mlqe_pe.PAIRS:
+        for pair in smoke.PAIRS if is_smoke else mlqe_pe.PAIRS:
             for split in mlqe_pe.SPLIT_ROWS:
                 if is_smoke:
                     smoke.write_archives(archives, pair, split)

@@ -33,6 +33,9 @@ class Settings(Strict):
     training: Recipe
     attribution: dict[str, MethodSettings]
 
+    def for_method(self, method: str) -> MethodSettings:
+        return self.attribution.get(method, MethodSettings())
+
 
 def load_settings(path: Path, profile: str | None = None) -> Settings:
     """`profile` replaces the one that the file names."""

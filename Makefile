@@ -1,0 +1,34 @@
+PYTHON ?= python3
+export PATH := $(CURDIR)/.venv/bin:$(PATH)
+INSTALL := .venv/bin/pip install --quiet --constraint constraints.txt --editable
+
+.PHONY: run setup test test-slow release
+
+run: .venv/.highlighter  ## Highlight the bundled example with the shipped model
+	.venv/bin/qelens highlight examples/translations.jsonl --format terminal
+	.venv/bin/qelens highlight examples/translations.jsonl -o example.html
+
+setup: .venv/.everything  ## Install every extra
+
+test: setup  ## Lint, type-check and test
+	.venv/bin/ruff check .
+	.venv/bin/ruff format --check .
+	.venv/bin/mypy
+	.venv/bin/pytest
+
+test-slow: setup  ## Tests that need servers or minutes
+	.venv/bin/pytest -m slow
+
+release: setup  ## Train and measure the shipped model
+	.venv/bin/dvc repro release/dvc.yaml
+
+.venv/bin/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/.highlighter: pyproject.toml constraints.txt | .venv/bin/pip
+	$(INSTALL) .
+	touch $@
+
+.venv/.everything: pyproject.toml constraints.txt | .venv/bin/pip
+	$(INSTALL) '.[dev]'
+	touch $@ .venv/.highlighter
