@@ -18,7 +18,7 @@ data:
   mirror: null  # a folder or URL to use in place of GitHub; QELENS_DATA_MIRROR overrides it
 
 training:
-  encoder:
+  encoder: &encoder
     name: FacebookAI/xlm-roberta-base
     revision: e73636d4f797dec63c3081bb6ed5c7b0bb3f2089
   frozen_blocks: 3
@@ -41,14 +41,40 @@ attribution:
   attention_x_gradient: {layers: null, dev_rows: null, test_rows: null}
   similarity: {layers: null, dev_rows: 400, test_rows: null}
 
+# The shipped model's stages, in release/dvc.yaml. Row counts are for each pair.
+release:
+  pairs: [ro-en, et-en, ne-en, si-en, ru-en, en-de, en-zh]
+  teacher: &teacher
+    encoder: *encoder
+    frozen_blocks: 3
+    adapter_rank: 32
+    epochs: 1
+    batch_size: 16
+    learning_rate: 0.0004
+    warmup: 0.05
+    dev_rows: 300
+  mixture_rows: 300  # dev rows with errors, to weight the signals on
+  label_rows: {}  # train rows for the student, such as {si-en: 4000}; by default all
+  sharpness: 1.5  # of the soft labels, against the dev fit's own
+  synthetic_rows: 700  # post-edits to make synthetic cases from
+  student:
+    <<: *teacher
+    blocks: null
+    dev_rows: 100
+    seed: 1
+  calibration_rows: 600
+  behaviour_rows: 60
+
 profiles:
   default:
     data: {}
     training: {}
     attribution: {}
+  release:  # what release/dvc.yaml runs with
+    data: {}
   smoke:
     data: {corpus: smoke}
-    training:
+    training: &tiny
       encoder: {name: tiny, revision: null}
       frozen_blocks: 0
       adapter_rank: 0
@@ -57,3 +83,4 @@ profiles:
     attribution:
       information_bottleneck: {layers: null, dev_rows: 20, test_rows: 20}
       lime: {steps: 60, dev_rows: 10, test_rows: 20}
+    release: {pairs: [ro-en, et-en], teacher: *tiny, student: *tiny, synthetic_rows: 40}

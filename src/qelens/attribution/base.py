@@ -11,12 +11,16 @@ from qelens.errors import QelensError
 from qelens.model.batch import Batch
 from qelens.model.manifest import AttributorSettings
 from qelens.model.model import Model
+from qelens.model.network import to_scores
 from qelens.text.subwords import Pair
 
 
 class WordScores(NamedTuple):
     source: np.ndarray  # [views, words]
     target: np.ndarray
+
+
+Explained = tuple[np.ndarray, WordScores]  # DA and HTER, and the words
 
 
 class Attributor(ABC):
@@ -58,6 +62,16 @@ class Attributor(ABC):
         return self.model.map_batches(
             lambda batch: by_word(self.subword_scores(batch), batch), pairs, progress
         )
+
+    def score(self, pairs: Sequence[Pair], progress: str | None = None) -> list[Explained]:
+        """`attribute`, with each pair's sentence scores."""
+
+        def run(batch: Batch) -> list[Explained]:
+            quality, subword_scores = self.explain(batch)
+            scores = to_scores(quality).numpy()
+            return list(zip(scores, by_word(subword_scores, batch), strict=True))
+
+        return self.model.map_batches(run, pairs, progress)
 
     def explained(self, top: Tensor, batch: Batch) -> Tensor:
         """[pairs]: the prediction to explain. An error lowers it."""

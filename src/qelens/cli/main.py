@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from qelens.cli import evaluate, stage
+from qelens.cli import evaluate, release, stage
 from qelens.errors import QelensError
 
 FAILURE = 2  # as for a usage error; 1 is left for findings
@@ -14,6 +14,7 @@ FAILURE = 2  # as for a usage error; 1 is left for findings
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(evaluate.evaluate)
 app.add_typer(stage.app, name="stage")
+stage.app.add_typer(release.app, name="release")
 
 
 def _show_version(wanted: bool) -> None:

@@ -34,9 +34,7 @@ class Choice(Strict):
 def choose(scores: Stored, gold: pd.DataFrame, predicted_hter: pd.Series) -> Choice:
     origin = scores.origin
     assert origin.method and origin.split == "dev"
-    by_view = corpus_metrics(gold["tags"], scores.frame["target"])
-    best = np.argsort(-by_view[..., 0].mean(0), kind="stable")[: origin.views_to_choose]
-    views = [origin.views[index] for index in best]
+    views = best_views(origin.views, gold["tags"], scores.frame["target"], origin.views_to_choose)
     source, target = (scores.signals(side, views) for side in ("source", "target"))
     hter = predicted_hter.loc[gold.index]
     return Choice(
@@ -50,8 +48,15 @@ def choose(scores: Stored, gold: pd.DataFrame, predicted_hter: pd.Series) -> Cho
             target_calibration=fit_calibration(target, hter, gold["tags"]),
         ),
         dev_auc=mean_auc(gold["tags"], target),
-        dev_rows=len(by_view),
+        dev_rows=len(gold),
     )
+
+
+def best_views(
+    views: list[str], tags: pd.Series, scores: Sequence[np.ndarray], count: int
+) -> list[str]:
+    by_view = corpus_metrics(tags, scores)[..., 0].mean(0)
+    return [views[index] for index in np.argsort(-by_view, kind="stable")[:count]]
 
 
 def fit_calibration(

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
+from pydantic import Field
 
 from qelens.atomic import PARTIAL_PREFIX, atomic_output
 from qelens.attribution.signal import word_signal
@@ -30,7 +31,7 @@ class Origin(Strict):
     objective: str
     supervision: str
     method: str | None = None  # None for sentence scores
-    views: list[str] = []
+    views: list[str] = Field(default_factory=list)
     views_to_choose: int = 1
     absolute: bool = False
     steps: int | None = None

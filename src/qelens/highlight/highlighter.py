@@ -10,19 +10,17 @@ from pathlib import Path
 import numpy as np
 
 from qelens.attribution import attributor_class
-from qelens.attribution.base import Attributor, WordScores, by_word
+from qelens.attribution.base import Attributor, Explained
 from qelens.attribution.signal import risks, word_signal
 from qelens.errors import QelensError
 from qelens.highlight.languages import language_warnings
 from qelens.highlight.locate import locate_model
 from qelens.highlight.rules import SideFindings, check_rules
 from qelens.highlight.spans import find_spans
-from qelens.model.batch import Batch
 from qelens.model.folder import file_digest
 from qelens.model.hardware import Hardware
 from qelens.model.manifest import WEIGHTS_FILE, Manifest
 from qelens.model.model import Model
-from qelens.model.network import to_scores
 from qelens.records import MAX_CHARACTERS, Result, Segment, Word, unscored
 from qelens.text.subwords import Pair
 from qelens.text.windows import WHOLE_UP_TO, Window, split_windows
@@ -32,8 +30,6 @@ from qelens.text.words import Words, split_words
 _RULE_FACTOR = {"minor": 0.9, "major": 0.6}
 _CHUNK = 4096  # segments sorted by length together; bounds the working memory
 _SURROGATE = re.compile("[\ud800-\udfff]")
-
-WindowOutput = tuple[np.ndarray, WordScores]  # DA and HTER, and the words' raw scores
 
 
 @dataclass(frozen=True)
@@ -127,19 +123,13 @@ class Highlighter:
         self, segments: Sequence[Segment], pretokenized: bool, method: str | None
     ) -> Iterator[Result]:
         attributor, signature = self._attributor(method or self.method), self.signature(method)
-
-        def explain(batch: Batch) -> list[WindowOutput]:
-            quality, subword_scores = attributor.explain(batch)
-            words = by_word(subword_scores, batch)
-            return list(zip(to_scores(quality).numpy(), words, strict=True))
-
         errors = [_refusal(segment) for segment in segments]
         prepared = [
             None if error else self._prepare(segment, pretokenized)
             for segment, error in zip(segments, errors, strict=True)
         ]
         pairs = [window.pair for item in prepared if item for window in item.windows]
-        outputs = iter(self.model.map_batches(explain, pairs))
+        outputs = iter(attributor.score(pairs))
         for segment, error, item in zip(segments, errors, prepared, strict=True):
             result = unscored(segment, error, signature)
             if item:
@@ -165,7 +155,7 @@ class Highlighter:
         return _Prepared(segment, source, target, windows, warnings)
 
     def _fill(
-        self, result: Result, item: _Prepared, outputs: list[WindowOutput], attributor: Attributor
+        self, result: Result, item: _Prepared, outputs: list[Explained], attributor: Attributor
     ) -> None:
         findings = check_rules(item.segment)
         source_risks, target_risks = np.zeros(len(item.source)), np.zeros(len(item.target))

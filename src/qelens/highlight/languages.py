@@ -7,7 +7,8 @@ from qelens.text.subwords import UNKNOWN, Subwords
 _TWO_LETTER_CODES = (
     "af am ar as az be bg bn br bs ca cs cy da de el en eo es et eu fa fi fr fy ga gd gl gu ha he "
     "hi hr hu hy id is it ja jv ka kk km kn ko ku ky la lo lt lv mg mk ml mn mr ms my nb ne nl no "
-    "om or pa pl ps pt ro ru sa sd si sk sl so sq sr su sv sw ta te th tl tr ug uk ur uz vi xh yi zh"
+    "om or pa pl ps pt ro ru sa sd si sk sl so sq sr su sv sw ta te th tl tr ug uk ur uz vi xh "
+    "yi zh"
 )
 # The same languages as some tools write them: ISO 639-2 and 639-3, and withdrawn codes.
 _OTHER_CODES = (

@@ -22,11 +22,11 @@ def report(
     further_sections: Sequence[Section] = (),
 ) -> None:
     """Write the folder `out`, from the `benchmark` stage's `tables` and the scores behind them."""
-    layers = pd.read_csv(tables / "layers.csv")
+    layers = tables / "layers.csv"
     content = [
         *sections.word_sections(pd.read_csv(tables / "benchmark.csv", dtype={"layer": str})),
         sections.sentence_section(pd.read_csv(tables / "sentences.csv")),
-        *([sections.layer_section(layers)] if len(layers) else []),
+        *([sections.layer_section(pd.read_csv(layers))] if layers.exists() else []),
         *further_sections,
         sections.example_section(data, read_all(results)),
         sections.data_section(pd.read_json(validation)),

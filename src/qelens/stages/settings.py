@@ -25,6 +25,18 @@ class MethodSettings(Strict):
     test_rows: int | None = Field(default=None, ge=1)
 
 
+class ReleaseSettings(Strict):
+    pairs: list[str]
+    teacher: Recipe
+    mixture_rows: int | None = None
+    label_rows: dict[str, int] = Field(default_factory=dict)
+    sharpness: float = Field(gt=0)
+    synthetic_rows: int = Field(ge=1)
+    student: Recipe
+    calibration_rows: int | None = None
+    behaviour_rows: int = Field(ge=2)
+
+
 class Settings(Strict):
     profile: str
     pairs: list[str]
@@ -32,6 +44,7 @@ class Settings(Strict):
     data: DataSettings
     training: Recipe
     attribution: dict[str, MethodSettings]
+    release: ReleaseSettings
 
     def for_method(self, method: str) -> MethodSettings:
         return self.attribution.get(method, MethodSettings())

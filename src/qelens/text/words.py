@@ -12,7 +12,7 @@ Offsets = tuple[int, int]
 
 NO_WORD = -1
 # What the model reads in place of a variable, so that the sentence around it stays whole.
-_VARIABLE = "X"
+VARIABLE = "X"
 _UNSPACED = re.compile(r"\S+")
 _INVISIBLE = "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
 
@@ -59,7 +59,7 @@ def split_words(text: str, pretokenized: bool = False) -> Words:
     for placeholder in [] if pretokenized else find_placeholders(text):
         add_words(position, placeholder.start)
         if not placeholder.is_markup:
-            add_piece(_VARIABLE, NO_WORD, placeholder.start)
+            add_piece(VARIABLE, NO_WORD, placeholder.start)
         position = placeholder.end
     add_words(position, len(text))
     return words

@@ -1,0 +1,1 @@
+"""What makes the shipped model: word signals, their mixture, synthetic cases and checks."""

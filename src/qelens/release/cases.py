@@ -1,0 +1,68 @@
+"""Clean translations with word links, from which synthetic cases are made."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+CLEAN_DA = 93.0
+
+
+@dataclass(frozen=True)
+class Case:
+    """A pair of word lists with its labels. Any DA below the case's own is right too."""
+
+    kind: str
+    source: list[str]
+    target: list[str]
+    da: float = CLEAN_DA
+    bad_source: frozenset[int] = frozenset()
+    bad_target: frozenset[int] = frozenset()
+
+    @property
+    def hter(self) -> float:
+        edits = max(
+            len(self.bad_source) / len(self.source), len(self.bad_target) / len(self.target)
+        )
+        return min(1.0, edits)
+
+    @property
+    def word_labels(self) -> np.ndarray:
+        sides = ((self.source, self.bad_source), (self.target, self.bad_target))
+        return np.array([float(at in bad) for words, bad in sides for at in range(len(words))])
+
+    def mirrored(self) -> "Case":
+        return replace(
+            self,
+            source=self.target,
+            target=self.source,
+            bad_source=self.bad_target,
+            bad_target=self.bad_source,
+        )
+
+
+@dataclass(frozen=True)
+class Aligned:
+    """A source and its post-edit, in either direction."""
+
+    languages: tuple[str, str]
+    source: list[str]
+    target: list[str]
+    cosines: np.ndarray  # [source words, target words]
+
+    def mirrored(self) -> "Aligned":
+        return Aligned(self.languages[::-1], self.target, self.source, self.cosines.T)
+
+    @property
+    def links(self) -> list[tuple[int, int]]:
+        """Source and target words that are each other's nearest."""
+        nearest_source = self.cosines.argmax(0)
+        nearest_target = self.cosines.argmax(1).tolist()
+        return [(s, t) for s, t in enumerate(nearest_target) if nearest_source[t] == s]
+
+    def replacing(self, kind: str, start: int, stop: int, words: list[str], da: float) -> Case:
+        """Put `words` in place of target[start:stop]. They, and what was lost, are errors."""
+        nearest_target = self.cosines.argmax(1)
+        lost = np.flatnonzero((nearest_target >= start) & (nearest_target < stop)).tolist()
+        target = [*self.target[:start], *words, *self.target[stop:]]
+        added = range(start, start + len(words))
+        return Case(kind, self.source, target, da, frozenset(lost), frozenset(added))

@@ -1,0 +1,77 @@
+"""Calibration of the student's risks and thresholds, on dev."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from qelens.attribution.signal import risks
+from qelens.attribution.word_head import WordHead
+from qelens.corpus.tables import read_table, sample
+from qelens.evaluation.metrics import mean_auc, pearson
+from qelens.evaluation.protocols import da_below_70
+from qelens.evaluation.selection import fit_calibration
+from qelens.model.folder import copy_model
+from qelens.model.manifest import AttributorSettings
+from qelens.model.model import Model
+from qelens.release.thresholds import BAD_DA, choose_thresholds
+from qelens.stages.settings import ReleaseSettings
+from qelens.stages.train import encode
+
+_CLEAN_ROWS = 100  # post-edits of each pair
+
+
+def calibrate(data: Path, student: Path, settings: ReleaseSettings, out: Path) -> None:
+    """Copy the model to `out`, with calibration, thresholds and dev metrics in its manifest."""
+    model = Model.load(student)
+    tables = {pair: read_table(data, pair, "dev") for pair in settings.pairs}
+    dev = _scored(model, {pair: sample(t, settings.calibration_rows) for pair, t in tables.items()})
+    clean = _scored(
+        model, {pair: sample(t, _CLEAN_ROWS) for pair, t in tables.items()}, "post_edit"
+    )
+    calibrations = {
+        side: fit_calibration(dev[f"{side}_logits"], dev["predicted_hter"], dev[tags])
+        for side, tags in (("source", "source_tags"), ("target", "tags"))
+    }
+
+    def word_risks(rows: pd.DataFrame, side: str) -> list[np.ndarray]:
+        scores = zip(rows[f"{side}_logits"], rows["predicted_hter"], strict=True)
+        return [risks(logits, hter, calibrations[side]) for logits, hter in scores]
+
+    def peaks(rows: pd.DataFrame) -> list[float]:
+        sides = zip(word_risks(rows, "source"), word_risks(rows, "target"), strict=True)
+        return [max(source.max(), target.max()) for source, target in sides]
+
+    thresholds = choose_thresholds(
+        np.concatenate(word_risks(dev, "target")),
+        np.concatenate(dev["tags"].to_list()),
+        peaks(clean),
+        peaks(dev[dev["da"] < BAD_DA]),
+    )
+    metrics = {}
+    for pair, rows in dev.groupby(level="pair", sort=False):
+        low = rows[da_below_70(rows)]
+        metrics[f"{pair}.auc"] = round(mean_auc(low["tags"], low["target_logits"]), 4)
+        metrics[f"{pair}.pearson"] = round(pearson(rows["predicted_da"], rows["da"]), 4)
+    word_head = AttributorSettings(
+        source_calibration=calibrations["source"], target_calibration=calibrations["target"]
+    )
+    update = {
+        "attributors": {"word_head": word_head},
+        "thresholds": thresholds,
+        "dev_metrics": metrics,
+    }
+    copy_model(student, out, model.manifest.model_copy(update=update))
+
+
+def _scored(
+    model: Model, tables: dict[str, pd.DataFrame], translations: str = "translation"
+) -> pd.DataFrame:
+    rows = pd.concat(tables, names=["pair", "row"])
+    outputs = WordHead(model).score(encode(model, rows, translations), "Scoring dev")
+    return rows.assign(
+        predicted_da=[scores[0] for scores, _ in outputs],
+        predicted_hter=[scores[1] for scores, _ in outputs],
+        source_logits=[words.source[0] for _, words in outputs],
+        target_logits=[words.target[0] for _, words in outputs],
+    )
