@@ -18,6 +18,8 @@ class Segment:
     id: str | None = None
     source_lang: str | None = None
     target_lang: str | None = None
+    plural: bool = False  # one of a message's plural forms, which may leave out its count
+    protected: tuple[str, ...] = ()  # parts of the source that the file says not to translate
 
 
 class Word(TypedDict):

@@ -1,9 +1,30 @@
 """Checks for what a model should not be trusted with."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from qelens.records import Segment, Span
+from qelens.highlight.number_rule import compare_numbers
+from qelens.highlight.placeholder_rule import placeholders_of, wrong_placeholders
+from qelens.records import Segment, Severity, Span
 from qelens.text.words import Offsets
+
+_TAKEN = "\0"  # stands in for text that an earlier rule has dealt with
+# Chinese, Japanese, Korean and Thai run on after an address with no space.
+_IN_ADDRESS = r"[^\s\0<>\"«»\u0e00-\u0eff\u2010-\u206f\u3000-\ud7ff\uff00-\uffef]"
+_ADDRESS = re.compile(
+    rf"(?<![A-Za-z])(?:(?:https?|ftp)://|www\.){_IN_ADDRESS}+(?<![.,;:!?')\]।،؟])"
+    r"|(?<![A-Za-z0-9._+-])[A-Za-z0-9._+-]++@[A-Za-z0-9-]++(?:\.[A-Za-z0-9-]++)++",
+    re.IGNORECASE,
+)
+_LATIN = r"A-Za-z0-9_À-ɏ"
+_TOKEN = re.compile(rf"(?<![{_LATIN}-])(?:--)?[{_LATIN}]++(?:[./\\-][{_LATIN}]++)*+")
+_CODE = re.compile(
+    r"^--|\w_\w|\\"  # --force, user_id, a\path
+    r"|^[a-zA-Z][a-z]*[a-z][A-Z][a-z]|^[a-z][A-Z]"  # getName, PowerPoint, iOS
+    r"|^[A-Za-z]+\d|^[A-Z]+-\d"  # mp3, UTF-8
+    r"|\w\w\.[a-z]{2,4}$"  # setup.py, example.org
+)
 
 
 @dataclass
@@ -13,10 +34,78 @@ class SideFindings:
     verified: list[Offsets] = field(default_factory=list)
 
 
+class _Side:
+    """Each rule sees only what the rules before it left, so findings cannot overlap."""
+
+    def __init__(self, text: str) -> None:
+        self.text = self.rest = text
+        self.findings = SideFindings()
+
+    def flag(self, start: int, end: int, kind: str, severity: Severity = "major") -> None:
+        span = Span(text=self.text[start:end], start=start, end=end, severity=severity, kind=kind)
+        self.findings.spans.append(span)
+
+    def take(self, ranges: Iterable[Offsets]) -> None:
+        parts, position = [], 0
+        for start, end in ranges:
+            parts += [self.rest[position:start], _TAKEN * (end - start)]
+            position = end
+        self.rest = "".join(parts) + self.rest[position:]
+
+    def verify(self, ranges: list[Offsets]) -> None:
+        self.findings.verified += ranges
+        self.take(ranges)
+
+
 def check_rules(segment: Segment) -> tuple[SideFindings, SideFindings]:
     """Findings on the source, and on the translation."""
-    source, target = SideFindings(), SideFindings()
-    if not segment.translation.strip():
-        text = segment.source
-        source.spans.append(Span(text=text, start=0, end=len(text), severity="major", kind="empty"))
-    return source, target
+    source, target = sides = _Side(segment.source), _Side(segment.translation)
+    placeholders = placeholders_of(segment)
+    for side, found in zip(sides, placeholders, strict=True):
+        side.take((placeholder.start, placeholder.end) for placeholder in found)
+    only_placeholders = not target.rest.replace(_TAKEN, "").strip()
+    if not target.text.strip() or (only_placeholders and any(map(str.isalpha, source.rest))):
+        source.flag(0, len(source.text), "empty")
+        return source.findings, target.findings
+
+    for side, wrong in zip(sides, wrong_placeholders(segment, placeholders), strict=True):
+        for placeholder in wrong:
+            side.flag(placeholder.start, placeholder.end, "placeholder")
+    _check_addresses(source, target)
+    _verify_codes(source, target, segment.protected)
+    for side, numbers in zip(
+        sides, compare_numbers(source.rest, target.rest, segment), strict=True
+    ):
+        for (start, end), verdict in numbers:
+            if verdict == "verified":
+                side.findings.verified.append((start, end))
+            else:
+                side.flag(start, end, "number", verdict)
+        side.findings.spans.sort(key=lambda span: span["start"])
+    return source.findings, target.findings
+
+
+def _check_addresses(source: _Side, target: _Side) -> None:
+    def spelling(address: re.Match[str]) -> str:
+        return address[0].rstrip("/") if "/" in address[0].rstrip("/") else address[0].lower()
+
+    found = [list(_ADDRESS.finditer(side.rest)) for side in (source, target)]
+    for side, own, other in zip((source, target), found, reversed(found), strict=True):
+        carried = set(map(spelling, other))
+        for address in own:
+            if spelling(address) in carried:
+                side.findings.verified.append(address.span())
+            else:
+                side.flag(*address.span(), "url")
+        side.take(address.span() for address in own)
+
+
+def _verify_codes(source: _Side, target: _Side, protected: tuple[str, ...]) -> None:
+    if kept := [text for text in protected if text in source.rest and text in target.rest]:
+        for side in (source, target):
+            matches = re.finditer("|".join(map(re.escape, kept)), side.rest)
+            side.verify([match.span() for match in matches])
+    shared = set(_TOKEN.findall(source.rest)).intersection(_TOKEN.findall(target.rest))
+    if codes := set(filter(_CODE.search, shared)):
+        for side in (source, target):
+            side.verify([match.span() for match in _TOKEN.finditer(side.rest) if match[0] in codes])

@@ -1,0 +1,69 @@
+"""The text of an XLIFF or TMX segment, with its inline codes as tags such as <g id="1">."""
+
+import re
+import sys
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from qelens.formats.xml_files import Element, local_name
+
+_WRAPPERS = ("g", "pc", "hi")
+# What these hold is the original format's markup, not text.
+_CODES = ("x", "bx", "ex", "ph", "bpt", "ept", "it", "ut", "sc", "ec")
+
+
+class Content(NamedTuple):
+    text: str
+    protected: tuple[str, ...]  # its parts that are not to be translated
+    translatable: bool  # whether any part is
+
+
+class InlineReader:
+    """Reads one side of a unit in order, as a marker may open in one segment and end in another."""
+
+    def __init__(self, translate: bool = True) -> None:
+        self._markers: dict[str | None, bool] = {None: translate}
+
+    def read(self, element: Element) -> Content:
+        parts = list(self._parts(element, None))
+        filled = [(text.strip(), translate) for text, translate in parts if text.strip()]
+        return Content(
+            "".join(text for text, _ in parts),
+            tuple(text for text, translate in filled if not translate),
+            any(translate for _, translate in filled),
+        )
+
+    def _parts(self, element: Element, inherited: bool | None) -> Iterator[tuple[str, bool]]:
+        def part(text: str | None) -> tuple[str, bool]:
+            marked = next(reversed(self._markers.values()))
+            return text or "", marked if inherited is None else inherited
+
+        yield part(element.text)
+        for child in element:
+            name = local_name(child)
+            if name in _CODES:
+                yield part(f"<{name}{_identity(child)}/>")
+            elif name in _WRAPPERS:
+                yield part(f"<{name}{_identity(child)}>")
+                yield from self._parts(child, inherited)
+                yield part(f"</{name}>")
+            elif name == "cp":
+                yield part(_character(child.get("hex", "")))
+            elif name == "sm" and child.get("translate"):
+                self._markers[child.get("id", "")] = child.get("translate") != "no"
+            elif name == "em":
+                self._markers.pop(child.get("startRef", ""), None)
+            elif name and child.get("mtype") != "x-sdl-deleted":  # a tracked change
+                translate = "no" if child.get("mtype") == "protected" else child.get("translate")
+                yield from self._parts(child, translate != "no" if translate else inherited)
+            yield part(child.tail)
+
+
+def _identity(code: Element) -> str:
+    id_ = re.sub(r"""[\s<>"']""", "_", code.get("id") or code.get("startRef") or "")
+    return id_ and f' id="{id_}"'
+
+
+def _character(digits: str) -> str:
+    valid = re.fullmatch(r"[0-9a-fA-F]{1,6}", digits) and int(digits, 16) <= sys.maxunicode
+    return chr(int(digits, 16)) if valid else "\ufffd"

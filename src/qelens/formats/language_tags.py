@@ -1,0 +1,42 @@
+"""Languages as files name them."""
+
+import re
+from collections.abc import Iterable
+
+_NAMES = (
+    "af:afrikaans am:amharic ar:arabic az:azerbaijani be:belarusian bg:bulgarian bn:bengali "
+    "bs:bosnian ca:catalan cs:czech cy:welsh da:danish de:german de:deutsch el:greek en:english "
+    "es:spanish es:español et:estonian eu:basque fa:persian fi:finnish fr:french fr:français "
+    "ga:irish gl:galician gu:gujarati he:hebrew hi:hindi hr:croatian hu:hungarian hy:armenian "
+    "id:indonesian is:icelandic it:italian ja:japanese ka:georgian kk:kazakh km:khmer kn:kannada "
+    "ko:korean lo:lao lt:lithuanian lv:latvian mk:macedonian ml:malayalam mn:mongolian mr:marathi "
+    "ms:malay mt:maltese my:burmese nb:bokmål ne:nepali nl:dutch no:norwegian pa:punjabi pl:polish "
+    "ps:pashto pt:portuguese ro:romanian ru:russian si:sinhala sk:slovak sl:slovenian sq:albanian "
+    "sr:serbian sv:swedish sw:swahili ta:tamil te:telugu th:thai tl:tagalog tr:turkish "
+    "uk:ukrainian ur:urdu uz:uzbek vi:vietnamese zh:chinese zu:zulu"
+)
+_CODES = {name: code for code, name in (entry.split(":") for entry in _NAMES.split())}
+_TAG = re.compile(r"([a-z]{2})(?:-(?:hans|hant|latn|cyrl))?(?:-(?:[a-z]{2}|\d{3}))?")
+# As a column's whole name, these mean an identifier, a row number and a machine translation.
+_NOT_LANGUAGES = ("id", "no", "mt")
+
+
+def normal_tag(tag: str) -> str:
+    return tag.strip().lower().replace("_", "-")
+
+
+def language_named(name: str) -> str | None:
+    """The tag for "de", "pt_BR", "German" or "German (de-AT)"; None for any other name."""
+    words = re.findall(r"[\w-]+", normal_tag(name))
+    if not words or (len(words) == 1 and words[0] in _NOT_LANGUAGES):
+        return None
+    tag = _TAG.fullmatch(words[-1])
+    if tag and tag[1] in _CODES.values() and (len(words) == 1 or _CODES.get(words[0]) == tag[1]):
+        return words[-1]
+    return _CODES.get(words[0]) if len(words) == 1 or "(" in name else None
+
+
+def matching_tags(wanted: str, tags: Iterable[str]) -> set[str]:
+    """The tag itself if it is there, and otherwise the same language in any region."""
+    wanted, present = normal_tag(wanted), set(tags)
+    return present & {wanted} or {t for t in present if t.split("-")[0] == wanted.split("-")[0]}

@@ -1,0 +1,80 @@
+"""gettext PO. Findings go back as translator comments, and no other line changes."""
+
+import codecs
+import gettext
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+import polib
+
+from qelens.errors import QelensError
+from qelens.formats import findings
+from qelens.formats.base import (
+    UNTRANSLATED,
+    Document,
+    ReadOptions,
+    Scored,
+    Unit,
+    check_nodes,
+    read_whole,
+)
+from qelens.records import Segment
+
+_EARLIER = re.compile(rf"# {findings.TOOL}(?: \(form \d+\))?: (?:score \d|error:)".encode())
+
+
+class Po(Document):
+    def __init__(self, path: Path, options: ReadOptions) -> None:
+        super().__init__(path, options)
+        self._content = read_whole(path)
+        check_nodes(path.name, self._content, b"\n")
+        try:
+            self._catalogue = polib.pofile(str(path))
+        except UnicodeError as error:
+            raise QelensError(
+                f"{path.name} is not in the charset that its header names."
+            ) from error
+        except (OSError, ValueError, IndexError) as error:
+            raise QelensError(f"{path.name} is not a valid PO file: {error}") from error
+
+    def _read(self) -> Iterator[Unit]:
+        header = self._catalogue.metadata
+        languages = header.get("X-Source-Language"), header.get("Language")
+        singular = _singular_form(header.get("Plural-Forms", ""))
+        for entry in self._catalogue:
+            if entry.obsolete or not entry.msgid:
+                continue
+            line = max(entry.linenum, 1)
+            forms = entry.msgstr_plural if entry.msgid_plural else {}
+            for form, text in sorted(forms.items()) or [(None, entry.msgstr)]:
+                is_plural = form is not None and (form != singular or len(forms) == 1)
+                source = entry.msgid_plural if is_plural else entry.msgid
+                segment = Segment(source, text, None, *languages, plural=form is not None)
+                yield Unit(segment, line, None if text else UNTRANSLATED, form)
+
+    def annotate(self, scored: Scored, out: Path) -> None:
+        body = self._content.removeprefix(codecs.BOM_UTF8)
+        ending = b"\r\n" if b"\r\n" in body else b"\n"
+        comments = defaultdict(list)
+        for unit, result in scored:
+            if note := findings.note(
+                result, "" if unit.anchor is None else f"(form {unit.anchor})"
+            ):
+                comments[unit.line].append(f"# {note}".encode(self._catalogue.encoding, "replace"))
+        with out.open("wb") as file:
+            file.write(self._content[: len(self._content) - len(body)])
+            for number, line in enumerate(body.splitlines(keepends=True), start=1):
+                file.writelines(comment + ending for comment in comments.get(number, []))
+                if not _EARLIER.match(line):
+                    file.write(line)
+
+
+def _singular_form(plural_forms: str) -> int:
+    """The form that a language uses for one thing. In Arabic, form 0 is for none."""
+    formula = re.search(r"\bplural\s*=([^;]+)", plural_forms)
+    try:
+        return gettext.c2py(formula[1].strip())(1) if formula else 0
+    except (ValueError, ZeroDivisionError):  # a template's "plural=EXPRESSION"
+        return 0

@@ -1,0 +1,83 @@
+"""TMX translation memories. Findings go back as properties."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from lxml import etree
+
+from qelens.errors import QelensError
+from qelens.formats import findings
+from qelens.formats.base import UNTRANSLATED, Document, ReadOptions, Scored, Unit, read_whole
+from qelens.formats.inline import InlineReader
+from qelens.formats.language_tags import matching_tags, normal_tag
+from qelens.formats.xml_files import XML_LANG, Element, XmlFile, insert_before, local_name, remove
+from qelens.records import Segment
+
+_PROPERTY = f"x-{findings.TOOL}-"
+
+
+class Tmx(Document):
+    def __init__(self, path: Path, options: ReadOptions) -> None:
+        super().__init__(path, options)
+        self._xml = XmlFile(path.name, read_whole(path))
+        root, self._ns = self._xml.root, self._xml.namespace
+        if local_name(root) != "tmx":
+            raise QelensError(f"{path.name} is not TMX: it starts with <{local_name(root)}>.")
+        present = {_language(variant) for variant in root.iter(f"{self._ns}tuv")}
+        declared = {e.get("srclang") for e in root.iter(f"{self._ns}header", f"{self._ns}tu")}
+        stated = {normal_tag(tag) for tag in declared if tag} - {"*all*"}
+        wanted = options.source_lang or (stated.pop() if len(stated) == 1 else None)
+        others = present - matching_tags(options.target_lang or "", present)
+        self._source_lang = self._choose("source", wanted, others)
+        self._target_lang = self._choose(
+            "target", options.target_lang, present - {self._source_lang}
+        )
+
+    def _choose(self, side: str, wanted: str | None, present: set[str]) -> str | None:
+        matches = matching_tags(wanted, present) if wanted else present
+        if len(matches) == 1 or not present:
+            return next(iter(matches), None)
+        raise QelensError(
+            f"{self.path.name}: the {side} language could be {', '.join(sorted(matches or present))}"
+            f"{'' if matches else f', but not {wanted}'}. Choose with --{side}-lang."
+        )
+
+    def _read(self) -> Iterator[Unit]:
+        for unit in self._xml.root.iter(f"{self._ns}tu"):
+            texts = {
+                _language(text.getparent()): text
+                for text in unit.iterfind(f"{self._ns}tuv/{self._ns}seg")
+            }
+            source, target = (
+                texts.get(tag or "") for tag in (self._source_lang, self._target_lang)
+            )
+            if source is None and target is None:  # a unit of other languages
+                continue
+            sides = ["" if e is None else InlineReader().read(e).text for e in (source, target)]
+            segment = Segment(
+                sides[0], sides[1], unit.get("tuid"), self._source_lang, self._target_lang
+            )
+            line = (unit if target is None else target).sourceline
+            yield Unit(segment, line, None if sides[1].strip() else UNTRANSLATED, unit)
+
+    def annotate(self, scored: Scored, out: Path) -> None:
+        # Each target language keeps its own findings.
+        remove(
+            earlier
+            for earlier in self._xml.root.iter(f"{self._ns}prop")
+            if earlier.get("type", "").startswith(_PROPERTY)
+            and earlier.get("type", "").endswith(f":{self._target_lang}")
+        )
+        for unit, result in scored:
+            values = [] if result["score"] is None else [("score", findings.cells(result)[0])]
+            for name, value in values + [("finding", line) for line in findings.describe(result)]:
+                added = etree.Element(
+                    f"{self._ns}prop", type=f"{_PROPERTY}{name}:{self._target_lang}"
+                )
+                added.text = value
+                insert_before(unit.anchor.find(f"{self._ns}tuv"), added)
+        self._xml.write(out)
+
+
+def _language(variant: Element) -> str:
+    return normal_tag(variant.get(XML_LANG) or variant.get("lang") or "")  # `lang` before TMX 1.3

@@ -1,0 +1,168 @@
+"""XLIFF 1.2 and 2.x, and dialects such as SDLXLIFF. Findings go back as notes."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from lxml import etree
+
+from qelens.errors import QelensError
+from qelens.formats import findings
+from qelens.formats.base import UNTRANSLATED, Document, ReadOptions, Scored, Unit, read_whole
+from qelens.formats.inline import Content, InlineReader
+from qelens.formats.xml_files import (
+    XML_LANG,
+    Element,
+    XmlFile,
+    insert_after,
+    insert_before,
+    local_name,
+    remove,
+)
+from qelens.records import Segment
+
+_NOT_STARTED = ("new", "needs-translation", "initial")
+_FINISHED = ("translated", "reviewed", "signed-off", "final")
+_PLURAL_GROUP = "x-gettext-plurals"
+
+# A segment's own id, its source, its target if it has one, its state and its line.
+_Part = tuple[str | None, Content, Content | None, str | None, int]
+
+
+class Xliff(Document):
+    def __init__(self, path: Path, options: ReadOptions) -> None:
+        super().__init__(path, options)
+        self._xml = XmlFile(path.name, read_whole(path))
+        root, self._ns = self._xml.root, self._xml.namespace
+        if local_name(root) != "xliff":
+            raise QelensError(f"{path.name} is not XLIFF: it starts with <{local_name(root)}>.")
+        self._is_version_2 = root.get("version", "").startswith("2") or ":document:2" in self._ns
+
+    def _read(self) -> Iterator[Unit]:
+        root = self._xml.root
+        for file in root.iterchildren(f"{self._ns}file"):
+            source_lang = file.get("source-language") or root.get("srcLang")
+            target_lang = file.get("target-language") or root.get("trgLang")
+            for unit in file.iter(f"{self._ns}unit", f"{self._ns}trans-unit"):
+                target = unit.find(f"{self._ns}target")
+                own_lang = None if target is None else target.get(XML_LANG)
+                yield from self._units_of(unit, source_lang, own_lang or target_lang)
+
+    def _units_of(self, unit: Element, *languages: str | None) -> Iterator[Unit]:
+        settings = (element.get("translate") for element in (unit, *unit.iterancestors()))
+        translate = next(filter(None, settings), "yes") != "no"
+        parts = list((self._parts_2 if self._is_version_2 else self._parts_1)(unit, translate))
+        for position, (own_id, source, target, state, line) in enumerate(parts, start=1):
+            if not source.translatable:
+                continue
+            id_ = unit.get("id")
+            if len(parts) > 1:
+                id_ = f"{id_}#{own_id or position}"
+            text = target.text if target else ""
+            # Tools fill a new target with a copy of the source. An empty, finished one is a fault.
+            waiting = state in _NOT_STARTED and text == source.text
+            if waiting or not (text.strip() or (target and state in _FINISHED)):
+                yield Unit(
+                    Segment(source.text, text, id_, *languages[:2]), line, UNTRANSLATED, unit
+                )
+                continue
+            plural = unit.getparent().get("restype") == _PLURAL_GROUP
+            segment = Segment(
+                source.text, text, id_, languages[0], languages[1], plural, source.protected
+            )
+            yield from (Unit(form, line, None, unit) for form in _plural_forms(segment))
+
+    def _parts_1(self, unit: Element, translate: bool) -> Iterator[_Part]:
+        source, segmented, target = (
+            unit.find(f"{self._ns}{name}") for name in ("source", "seg-source", "target")
+        )
+        sources, targets = self._marks(segmented), self._marks(target)
+        has_whole_target = not targets and target is not None and "".join(target.itertext()).strip()
+        if not sources or has_whole_target:
+            sources, targets = {None: source}, {None: target}
+        read = InlineReader(translate).read
+        for mid, element in sources.items():
+            if element is not None:
+                found = targets.get(mid)
+                state = None if target is None else target.get("state")
+                line = (element if found is None else found).sourceline
+                yield mid, read(element), None if found is None else read(found), state, line
+
+    def _marks(self, element: Element | None) -> dict[str | None, Element]:
+        marks = [] if element is None else element.iter(f"{self._ns}mrk")
+        return {mark.get("mid"): mark for mark in marks if mark.get("mtype") == "seg"}
+
+    def _parts_2(self, unit: Element, translate: bool) -> Iterator[_Part]:
+        sources, targets = InlineReader(translate), InlineReader()
+        for part in unit.iterchildren(f"{self._ns}segment", f"{self._ns}ignorable"):
+            source, target = part.find(f"{self._ns}source"), part.find(f"{self._ns}target")
+            if source is None:
+                continue
+            content = sources.read(source)  # an ignorable's too, for its markers
+            if local_name(part) == "segment":
+                translation = None if target is None else targets.read(target)
+                line = (source if target is None else target).sourceline
+                yield part.get("id"), content, translation, part.get("state"), line
+
+    def annotate(self, scored: Scored, out: Path) -> None:
+        owner = "category" if self._is_version_2 else "from"
+        notes = [
+            (unit.anchor, text, findings.status(result))
+            for unit, result in scored
+            if (text := findings.note(result, _label(unit)))
+        ]
+        root = self._xml.root
+        remove(note for note in root.iter(f"{self._ns}note") if note.get(owner) == findings.TOOL)
+        remove(group for group in root.iter(f"{self._ns}notes") if not len(group))
+        for unit, text, status in reversed(notes):  # each goes in above the one before
+            note = etree.Element(f"{self._ns}note", {owner: findings.TOOL})
+            note.set("priority", "1" if status == "major" else "5")
+            note.text = text
+            (self._place_2 if self._is_version_2 else self._place_1)(unit, note)
+        self._xml.write(out)
+
+    def _place_1(self, unit: Element, note: Element) -> None:
+        texts = (f"{self._ns}{name}" for name in ("source", "seg-source", "target"))
+        insert_after(next(unit.iterchildren(*texts, reversed=True)), note)
+
+    def _place_2(self, unit: Element, note: Element) -> None:
+        if (group := unit.find(f"{self._ns}notes")) is not None:
+            insert_before(group[0], note)
+        else:
+            group = etree.Element(f"{self._ns}notes")
+            group.append(note)
+            # The schema wants notes after other namespaces' elements, and before XLIFF's own.
+            insert_before(next(unit.iterchildren(f"{self._ns}*")), group)
+
+
+def _label(unit: Unit) -> str:
+    """Which of its unit's segments or plural forms a note is about, if there are several."""
+    own = (unit.segment.id or "").removeprefix(unit.anchor.get("id", ""))
+    return own and f"(segment {own.removeprefix('#')})"
+
+
+def _plural_forms(segment: Segment) -> list[Segment]:
+    """Symfony and Laravel keep a message's forms in one string: "%n% apple|%n% apples"."""
+    sources = segment.source.split("|")
+    if len(sources) != 2 or not _are_forms(*sources):
+        return [segment]
+    forms = segment.translation.split("|")
+    if len(forms) == 1:
+        return [replace(segment, source=sources[1], plural=True)]
+    return [
+        replace(
+            segment,
+            source=sources[min(n, 1)],
+            translation=form,
+            id=f"{segment.id}[{n}]",
+            plural=True,
+        )
+        for n, form in enumerate(forms)
+    ]
+
+
+def _are_forms(one: str, many: str) -> bool:
+    """A bar between unlike texts, or with spaces round it, is just a bar."""
+    words, others = set(one.split()), set(many.split())
+    alike = len(words & others) >= len(words) / 2
+    return alike and one == one.strip() and many == many.strip() and len(words) > 1

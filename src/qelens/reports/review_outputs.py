@@ -1,0 +1,56 @@
+"""The forms in which `qelens highlight` hands results back, other than an annotated copy."""
+
+import codecs
+import csv
+import re
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import IO, cast
+
+from pydantic_core import to_json
+from rich.console import Console
+
+from qelens.formats import findings
+from qelens.formats.base import Scored
+from qelens.reports.review import write_page
+from qelens.reports.terminal import print_results
+
+Files = Iterable[tuple[str, Scored]]
+
+# JSON allows these bare, but terminals act on some and Python's splitlines on others.
+_CONTROLS = re.compile(rb"\xc2[\x80-\x9f]|\xe2\x80[\xa8\xa9]")
+
+
+def _write_records(files: Files, stream: IO[bytes]) -> None:
+    for _, scored in files:
+        for _, result in scored:
+            line = _CONTROLS.sub(lambda found: b"\\u%04x" % ord(found[0].decode()), to_json(result))
+            stream.write(line + b"\n")
+
+
+def _write_text(files: Files, stream: IO[bytes]) -> None:
+    text = cast("IO[str]", codecs.getwriter("utf-8")(stream))
+    print_results(files, Console(file=text))
+
+
+def _write_table(separator: str, files: Files, stream: IO[bytes]) -> None:
+    # Without the byte-order mark, Excel reads the file in a legacy encoding.
+    writer = csv.writer(codecs.getwriter("utf-8-sig")(stream), delimiter=separator)
+    writer.writerow(("file", "line", "id", "source", "translation", *findings.COLUMNS))
+    for name, scored in files:
+        for unit, result in scored:
+            texts = name, str(unit.line), result["id"], result["source"], result["translation"]
+            writer.writerow((*map(_never_a_formula, texts), *findings.cells(result)))
+
+
+def _never_a_formula(text: str) -> str:
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+WRITERS: dict[str, Callable[[Files, IO[bytes]], None]] = {
+    "jsonl": _write_records,
+    "html": write_page,
+    "text": _write_text,
+    "csv": partial(_write_table, ","),
+    "tsv": partial(_write_table, "\t"),
+}

@@ -1,0 +1,87 @@
+"""Numbers written without digits: in words, as a month's name or in Roman numerals."""
+
+import re
+from datetime import datetime
+from functools import cache, lru_cache
+
+import regex
+from icu4py.messageformat import MessageFormat
+
+# Tried when a text's language is not given.
+_USUAL_LANGUAGES = ("en", "de", "fr", "es", "it", "pt", "ro", "et", "ru", "pl", "zh", "ja", "ne")
+_RULE_SETS = (
+    "numbering",
+    "cardinal-masculine",
+    "cardinal-feminine",
+    "ordinal",
+    "ordinal-masculine",
+)
+# Everyday words that ICU does not list, or inflects beyond a shared beginning.
+_OTHER_WORDS = {
+    1: "once single esime ühe primul prima одн",
+    2: "twice both double half beide kahe teise teine doilea doua двух двум 两",
+    3: "kolma treilea трех трёх трет",
+    4: "quarter nelja четверт",
+    5: "viie",
+    6: "kuue",
+    7: "seitsme",
+    10: "kümne decade",
+    12: "dozen noon midnight",
+    100: "hundred hundert century sută",
+    1000: "thousand tausend тысяч",
+}
+_ROMAN = re.compile(r"\b(?=[IVX])X{0,3}(?:IX|IV|V?I{0,3})\b")
+_ROMAN_DIGITS = {"I": 1, "V": 5, "X": 10}
+_NOT_A_LETTER = regex.compile(r"[^\p{L}\p{M}]+")
+_UNSPACED = regex.compile(r"[\p{Han}\p{Thai}\p{Hangul}\p{Khmer}\p{Lao}]")
+
+
+class NumberWords:
+    """Answers `3 in NumberWords("Three cats", "en")`."""
+
+    def __init__(self, text: str, language: str | None) -> None:
+        self._words = f" {_plain(text)} "
+        self._roman = set(map(_roman_value, _ROMAN.findall(text)))
+        code = re.match(r"[a-z]{2,3}\b", (language or "").lower().replace("_", "-"))
+        self._languages = (code[0],) if code else _USUAL_LANGUAGES
+
+    def __contains__(self, value: int) -> bool:
+        stems = _stems(value, self._languages)
+        return value in self._roman or any(stem in self._words for stem in stems)
+
+
+def _plain(text: str) -> str:
+    return _NOT_A_LETTER.sub(" ", text.replace("\xad", "").casefold()).strip()
+
+
+def _roman_value(numeral: str) -> int:
+    digits = [_ROMAN_DIGITS[letter] for letter in numeral]
+    return sum(-d if d < max(digits[i:]) else d for i, d in enumerate(digits)) or -1
+
+
+@cache
+def _formats(language: str) -> tuple[MessageFormat, MessageFormat]:
+    spelled = "|".join(f"{{n,spellout,%spellout-{rules}}}" for rules in _RULE_SETS)
+    return MessageFormat(spelled, language), MessageFormat("{d,date,MMMM}|{d,date,MMM}", language)
+
+
+@lru_cache(maxsize=4096)
+def _stems(value: int, languages: tuple[str, ...]) -> frozenset[str]:
+    """What to look for in a text's words. Endings are left open, as most languages inflect."""
+    spellings = _OTHER_WORDS.get(value, "").split()
+    for number, month in map(_formats, languages):
+        spellings += number.format({"n": value}).split("|")
+        if 1 <= value <= 12:
+            names = month.format({"d": datetime(2000, value, 15)}).split("|")
+            spellings += [name for name in names if not re.search(r"\d", name)]
+    return frozenset(_stem(word) for word in map(_plain, spellings) if word)
+
+
+def _stem(word: str) -> str:
+    if _UNSPACED.match(word):
+        return word
+    if len(word) <= 3 and word.isascii():
+        return f" {word} "
+    return (
+        f" {word[: max(4, len(word) - 2)]}" if not word.isascii() else f" {word.removesuffix('y')}"
+    )
