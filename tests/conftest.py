@@ -1,10 +1,15 @@
 import os
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import settings as hypothesis_settings
 
 ROOT = Path(__file__).parent.parent
+SHARED_DATA = Path(os.environ.get("QELENS_DATA_MIRROR", ROOT.parent / "shared" / "data"))
+needs_shared_data = pytest.mark.skipif(not SHARED_DATA.is_dir(), reason="no local data mirror")
 
 # Tiny models gain nothing from threads, and exact comparisons need fp32.
 os.environ.update(OMP_NUM_THREADS="1", QELENS_DEVICE="cpu", QELENS_PRECISION="fp32")
@@ -55,3 +60,52 @@ def highlighter(model_folder):
     from qelens import Highlighter
 
     return Highlighter.load(model_folder)
+
+
+@pytest.fixture(scope="session")
+def dvc_run(tmp_path_factory):
+    """A copy of the project in which DVC has run the smoke profile with two methods."""
+    from ruamel.yaml import YAML
+
+    folder = tmp_path_factory.mktemp("dvc")
+    for name in ("src", "pipelines", "bentos"):
+        if (ROOT / name).is_dir():
+            shutil.copytree(
+                ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__")
+            )
+    for name in (
+        "dvc.yaml",
+        ".dvcignore",
+        ".gitignore",
+        ".dvc/config",
+        ".dvc/.gitignore",
+        "bentofile.yaml",
+        "pyproject.toml",
+        "constraints.txt",
+        "README.md",
+        "LICENSE",
+    ):
+        if (ROOT / name).is_file():
+            (folder / name).parent.mkdir(exist_ok=True)
+            shutil.copyfile(ROOT / name, folder / name)
+    yaml = YAML()
+    params = yaml.load(ROOT / "params.yaml")
+    params.update(profile="smoke", methods=["integrated_gradients", "attention_x_gradient"])
+    yaml.dump(params, folder / "params.yaml")
+    run_in(folder, "git", "init")
+    run_in(folder, "git", "config", "user.name", "Test")
+    run_in(folder, "git", "config", "user.email", "test@example.org")
+    run_in(folder, "git", "add", ".")
+    run_in(folder, "git", "commit", "-m", "Start")
+    run_in(folder, "dvc", "repro")
+    return folder
+
+
+def run_in(folder, *command):
+    """Run a command with this environment's programs on the path, and give what it printed."""
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    done = subprocess.run(
+        command, cwd=folder, env=os.environ | {"PATH": path}, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout

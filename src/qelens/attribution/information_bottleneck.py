@@ -14,7 +14,7 @@ from qelens.model.batch import Batch
 
 _OPEN_LOGIT = 5.0
 _LEARNING_RATE = 0.1
-_BETA = 10.0
+_BETA = 0.01  # higher, and every gate closes alike, whatever the prediction needs
 
 
 class InformationBottleneck(LayerAttributor):

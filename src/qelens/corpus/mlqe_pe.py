@@ -100,8 +100,8 @@ def _word_surprisals(
     by_word: list[list[float]] = [[] for _ in words]
     position = 0
     for subword, surprisal in zip(subwords, surprisals, strict=True):
-        # A bare "▁" has no characters, and opens the next word.
-        for word in set(word_of_character[position : position + max(len(subword), 1)]):
+        # A bare "▁" has no characters, and so belongs to no word.
+        for word in set(word_of_character[position : position + len(subword)]):
             by_word[word].append(surprisal)
         position += len(subword)
     return by_word

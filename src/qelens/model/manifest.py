@@ -46,6 +46,7 @@ class Calibration(Strict):
 class Thresholds(Strict):
     minor: float = Field(default=0.5, ge=0, le=1)
     major: float = Field(default=0.75, ge=0, le=1)
+    min_score: float | None = Field(default=None, ge=0, le=100)  # from `qelens calibrate`
 
 
 class AttributorSettings(Strict):

@@ -1,6 +1,7 @@
 """The behaviour suite: what the Highlighter makes of clean translations and of spoilt ones."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from random import Random
 
 import numpy as np
@@ -74,7 +75,7 @@ class _Direction:
         right = [word for s in self._sentences if (word := phrase(s, 1, self._random))]
         wrong = [
             Case("short_wrong", word.source, other.target)
-            for word, other in zip(right, right[1:], strict=False)
+            for word, other in pairwise(right)
             if word.target != other.target
         ]
         yield from (("right single word: no span", not has_span(r)) for r in self._run(right))

@@ -37,7 +37,7 @@ def by_direction(sentences: Sequence[Aligned], random: Random) -> list[list[Alig
 
 
 def training_cases(sentences: Sequence[Aligned], random: Random) -> Iterator[Case]:
-    """For each sentence one clean case, about one spoilt one, and a short string right and wrong."""
+    """For each sentence: a clean case, about one spoilt one, and a right and a wrong phrase."""
     # How often each kind is tried: those that a model learns at once need few cases, and
     # those that suit few sentences need many tries.
     tries = {"copied_source": 0.08, "unrelated": 0.08, "changed_number": 0.5, "negation": 0.45}

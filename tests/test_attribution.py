@@ -1,0 +1,116 @@
+import captum.attr
+import numpy as np
+import pytest
+import torch
+from transformers import XLMRobertaConfig, XLMRobertaModel
+
+from qelens.attribution import attributor_class, method_names
+from qelens.corpus.tables import read_table
+from qelens.errors import QelensError
+from qelens.evaluation.metrics import mean_auc
+from qelens.model.batch import Batch
+from qelens.model.encoder import Encoder
+from qelens.model.manifest import AttributorSettings
+from qelens.model.model import Model
+from qelens.stages.train import encode
+
+EXPLAINING_METHODS = [method for method in method_names() if method != "word_head"]
+
+
+@pytest.fixture(scope="module")
+def model(train_tiny):
+    return Model.load(train_tiny("da"))
+
+
+@pytest.fixture(scope="module")
+def rows(data):
+    return read_table(data, "ro-en", "test")[:24]
+
+
+@pytest.fixture(scope="module")
+def batch(model, rows):
+    return Batch.of(encode(model, rows[:6]), model.hardware.device)
+
+
+def test_the_encoder_agrees_with_transformers_at_every_layer(model, batch):
+    config = XLMRobertaConfig.from_pretrained(model.encoder_folder)
+    stock = XLMRobertaModel.from_pretrained(model.encoder_folder, config=config).eval()
+    expected = stock(batch.ids, batch.mask, output_hidden_states=True).hidden_states
+    encoder = Encoder(model.encoder_folder)
+    for layer, hidden in enumerate(expected):
+        ours = encoder(encoder.embed(batch.ids), batch.mask, stop=layer)
+        torch.testing.assert_close(ours[batch.mask], hidden[batch.mask], atol=1e-5, rtol=0)
+
+
+@pytest.mark.parametrize("objective", ["da", "hter"])
+@pytest.mark.parametrize("method", EXPLAINING_METHODS)
+def test_each_attributor_finds_the_planted_words(train_tiny, rows, method, objective):
+    model = Model.load(train_tiny(objective))
+    scores = attributor_class(method)(model).attribute(encode(model, rows))
+    assert mean_auc(rows["tags"], [words.target.mean(0) for words in scores]) > 0.8
+    assert [words.source.shape[1] for words in scores] == [len(t) for t in rows["source_tags"]]
+
+
+@pytest.mark.parametrize("method", method_names())
+def test_a_sentence_scores_the_same_alone_and_in_a_batch(model_folder, rows, method):
+    model = Model.load(model_folder)
+    attributor, pairs = attributor_class(method)(model), encode(model, rows[:6])
+    for pair, (scores, words) in zip(pairs, attributor.score(pairs), strict=True):
+        ((scores_alone, words_alone),) = attributor.score([pair])
+        np.testing.assert_allclose(scores_alone, scores, atol=1e-3)
+        np.testing.assert_allclose(np.hstack(words_alone), np.hstack(words), atol=1e-3)
+
+
+def integrated_gradients(model, layer, steps):
+    settings = AttributorSettings(views=[str(layer)], steps=steps)
+    return attributor_class("integrated_gradients")(model, settings)
+
+
+@pytest.mark.parametrize("layer", [0, 1, 2])
+def test_integrated_gradients_sums_to_the_change_in_the_score(model, batch, layer):
+    attributor, hidden = integrated_gradients(model, layer, 200), model.network.layer(batch, layer)
+    at_input, at_zero = (attributor.explained_from(h, batch, layer) for h in (hidden, hidden * 0))
+    total = attributor.subword_scores(batch)[0].sum(1)
+    torch.testing.assert_close(total, at_zero - at_input, atol=1e-3, rtol=1e-3)
+
+
+@pytest.mark.parametrize("layer", [1, 2])
+def test_integrated_gradients_agrees_with_captum_on_the_whole_model(model, batch, layer):
+    class Tap(torch.nn.Module):
+        """Scales the layer, as Captum reaches a zero baseline only through the input."""
+
+        def forward(self, hidden, scale):
+            return hidden * scale[:, None, None]
+
+    network, tap = model.network, Tap()
+
+    def whole_model(scale, rows):
+        part = batch.take(rows)
+        hook = network.encoder.blocks[layer - 1].register_forward_hook(
+            lambda _, __, hidden: tap(hidden, scale)
+        )
+        quality = network.quality(network(part), part)[:, 0]
+        hook.remove()
+        return quality
+
+    count = len(batch.pairs)
+    expected = captum.attr.LayerIntegratedGradients(whole_model, tap).attribute(
+        torch.ones(count), torch.zeros(count), additional_forward_args=(torch.arange(count),)
+    )
+    ours = integrated_gradients(model, layer, 50).subword_scores(batch)[0]
+    torch.testing.assert_close(ours, -expected.sum(-1).to(ours), atol=1e-4, rtol=0)
+
+
+def test_a_word_takes_the_highest_score_of_its_subwords(model):
+    (pair,) = model.vocabulary.encode_pretokenized(["apa"], ["xy cat"])
+    scores = torch.tensor([[9.0, -1, 9, 9, -3, -2, 5, 9]])  # <s> apa </s> </s> x y cat </s>
+    assert Batch.of([pair], scores.device).word_maxima(scores).tolist() == [[-1, -2, 5]]
+
+
+def test_unknown_methods_and_layers_are_named(model):
+    with pytest.raises(QelensError, match=r"Unknown method 'shap'.*integrated_gradients"):
+        attributor_class("shap")
+    with pytest.raises(QelensError, match="no layer 7"):
+        integrated_gradients(model, 7, 8)
+    with pytest.raises(QelensError, match="no word head"):
+        attributor_class("word_head")(model)

@@ -1,0 +1,114 @@
+import json
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given
+from test_text import texts
+
+from qelens import Highlighter, QelensError
+from qelens.attribution import method_names
+from qelens.highlight.rules import SideFindings
+from qelens.highlight.spans import find_spans
+from qelens.model.manifest import Thresholds
+from qelens.records import MAX_CHARACTERS, Result, Segment
+
+SOURCE, RIGHT, WRONG = "pisica vede casa mare", "cat sees house big", "cat sees tuba big"
+
+
+def riskiest(result):
+    return max(result["words"], key=lambda word: word["risk"])
+
+
+def test_results_come_in_input_order_with_every_field(highlighter):
+    right, wrong, short = highlighter.highlight([SOURCE, SOURCE, "apa"], [RIGHT, WRONG, "water"])
+    assert [result["id"] for result in (right, wrong, short)] == ["1", "2", "3"]
+    assert list(right) == list(Result.__annotations__)
+    assert right["score"] > wrong["score"]
+    assert right["spans"] == []
+    assert [(span["text"], span["kind"]) for span in wrong["spans"]] == [("tuba", "model")]
+
+
+@given(texts, texts)
+def test_offsets_are_exact_for_any_text(highlighter, source, translation):
+    (result,) = highlighter.highlight([source], [translation])
+    json.dumps(result, allow_nan=False)
+    assert (result["error"] is None) == (result["score"] is not None) == bool(source.strip())
+    for text, prefix in ((source, "source_"), (translation, "")):
+        for item in result[f"{prefix}words"] + result[f"{prefix}spans"]:
+            assert text[item["start"] : item["end"]] == item["text"] != ""
+        assert all(0 <= word["risk"] <= 1 for word in result[f"{prefix}words"])
+
+
+@pytest.mark.parametrize("method", method_names())
+def test_every_method_copes_with_odd_segments(highlighter, method):
+    sources, translations = ["apa", "apa", "<b>", "%s"], ["<b>", "x" * 400, "water", "%s"]
+    results = highlighter.highlight(sources, translations, method=method)
+    json.dumps(results, allow_nan=False)
+    assert [len(result["words"]) for result in results] == [0, 1, 1, 0]
+    assert f"method:{method}" in results[0]["model"]
+
+
+@pytest.mark.parametrize("stop", [". ", " "])
+def test_an_error_at_the_end_of_a_long_segment_is_found(highlighter, stop):
+    source = stop.join([SOURCE.capitalize()] * 251)
+    translation = stop.join([RIGHT.capitalize()] * 250 + [WRONG.capitalize()])
+    (result,) = highlighter.highlight([source], [translation])
+    assert riskiest(result)["start"] == translation.index("tuba")
+    assert min(word["risk"] for word in result["words"]) > 0
+
+
+@pytest.mark.parametrize(
+    ("segment", "message"),
+    [
+        (Segment("a" * (MAX_CHARACTERS + 1), "b"), "the limit is 25,000"),
+        (Segment(" ", "b"), "source is empty"),
+        (Segment("a", None), "NoneType, not text"),
+        (Segment("a", "\ud83d"), "not valid Unicode"),
+    ],
+)
+def test_a_bad_segment_gets_an_error_and_spares_the_rest(highlighter, segment, message):
+    bad, good = highlighter.highlight_segments([segment, Segment(SOURCE, RIGHT, id="x")])
+    assert message in bad["error"]
+    assert bad["score"] is None
+    assert (good["id"], good["error"]) == ("x", None)
+
+
+def test_an_empty_translation_scores_zero(highlighter):
+    (result,) = highlighter.highlight(SOURCE, " ")
+    assert (result["score"], result["source_spans"][0]["text"]) == (0, SOURCE)
+
+
+@pytest.mark.parametrize(
+    ("language", "translation", "warns"),
+    [("mt", RIGHT, True), ("zh_CN", RIGHT, False), ("DEU", RIGHT, False), (None, "ᏣᎳᎩ ᎦᏬᏂ", True)],
+)
+def test_a_language_outside_the_encoder_gets_a_warning(highlighter, language, translation, warns):
+    (result,) = highlighter.highlight([SOURCE], [translation], target_lang=language)
+    assert bool(result["warnings"]) == warns
+
+
+def test_neighbouring_risky_words_merge_and_take_the_worst_severity():
+    text, risks = "a b c d <x> e f", {0: 0.6, 2: 0.9, 4: 0.1, 6: 0.6, 12: 0.6, 14: 0.9}
+    words = [{"text": text[at], "start": at, "end": at + 1, "risk": r} for at, r in risks.items()]
+    spans = find_spans(text, words, SideFindings(verified=[(14, 15)]), Thresholds())
+    assert [(s["text"], s["severity"]) for s in spans] == [
+        ("a b", "major"),
+        ("d", "minor"),
+        ("e", "minor"),
+    ]
+
+
+def test_mistakes_in_the_call_are_named(highlighter, tmp_path):
+    with pytest.raises(QelensError, match="2 sources and 1 translations"):
+        highlighter.highlight(["a", "b"], ["c"])
+    with pytest.raises(QelensError, match="not a model folder"):
+        Highlighter.load(tmp_path)
+
+
+def test_help_answers_without_torch():
+    command = [sys.executable, "-X", "importtime", "-m", "qelens", "--help"]
+    run = subprocess.run(command, capture_output=True, text=True, check=True)
+    imported = {line.split("|")[-1].strip() for line in run.stderr.splitlines()}
+    assert "highlight" in run.stdout
+    assert not imported & {"torch", "pandas", "numpy"}

@@ -1,0 +1,83 @@
+from random import Random
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from qelens.release.cases import CLEAN_DA, Aligned
+from qelens.release.damage import DAMAGES
+from qelens.release.mixture import with_mean
+from qelens.release.synthetic import training_cases
+from qelens.release.thresholds import choose_thresholds
+from qelens.stages.measure import behaviour, measure
+from qelens.stages.mix import mix
+from qelens.stages.release_report import release_report
+from qelens.stages.validate import validate
+
+
+def word_for_word(source, target):
+    return Aligned(("ro", "en"), source.split(), target.split(), np.eye(len(source.split())))
+
+
+CLEAN = word_for_word(
+    "Ieri Maria a cumpărat 12 mere roșii .", "Yesterday Maria has bought 12 apples today ."
+)
+OTHER = word_for_word(
+    "Trenul spre Paris pleacă foarte târziu .", "Trains towards Paris leave very late ."
+)
+
+
+@pytest.mark.parametrize("kind", DAMAGES)
+@given(seed=st.integers(0, 1000))
+def test_damage_labels_exactly_the_words_that_it_brings(kind, seed):
+    case = DAMAGES[kind](CLEAN, OTHER, Random(seed))
+    if case is None:
+        assert kind in ("addition", "repetition")  # the words drawn held no content
+        return
+    assert (case.source, case.target) != (CLEAN.source, CLEAN.target)
+    assert case.da < CLEAN_DA
+    assert 0 < case.hter <= 1
+    kept_source, kept_target = (
+        [word for at, word in enumerate(words) if at not in bad]
+        for words, bad in ((case.source, case.bad_source), (case.target, case.bad_target))
+    )
+    assert [CLEAN.source.index(w) for w in kept_source] == [
+        CLEAN.target.index(w) for w in kept_target
+    ]
+
+
+def test_training_cases_cover_every_kind_and_repeat_with_the_seed():
+    cases = list(training_cases([CLEAN, OTHER] * 100, Random(0)))
+    assert {case.kind for case in cases} == {*DAMAGES, "clean", "short_right", "short_wrong"}
+    assert cases == list(training_cases([CLEAN, OTHER] * 100, Random(0)))
+
+
+@given(st.lists(st.floats(-15, 15), min_size=1), st.floats(0.01, 0.85))
+def test_soft_labels_average_the_sentence_score_and_keep_their_order(logits, mean):
+    labels = with_mean(np.sort(logits), mean)
+    assert labels.mean() == pytest.approx(mean, abs=1e-3)
+    assert (np.diff(labels) >= 0).all()
+
+
+def test_thresholds_part_clean_translations_from_bad_ones():
+    risks, tags = np.array([0.1, 0.29, 0.31, 0.9]), np.array([0, 0, 1, 1])
+    thresholds = choose_thresholds(risks, tags, [0.1, 0.2, 0.2, 0.595], [0.605, 0.9])
+    assert (thresholds.minor, thresholds.major) == (0.3, 0.6)
+
+
+def test_the_release_report(settings, data, model_folder, tmp_path):
+    release = settings.release.model_copy(update={"behaviour_rows": 15})
+    names = ("validation.json", "scores", "mixtures", "behaviour.csv", "report")
+    validation, scores, mixtures, checks, report = (tmp_path / name for name in names)
+    validate(data, settings.data, validation)
+    mix(data, model_folder, release, mixtures)
+    measure(data, model_folder, release, scores)
+    behaviour(data, model_folder, release, "dev", checks)
+    release_report(data, validation, scores, mixtures, checks, report)
+    assert pd.read_csv(report / "benchmark.csv").query("method == 'student'")["auc"].min() > 0.95
+    assert pd.read_csv(report / "spans.csv")["precision"].min() > 0.9
+    page = (report / "index.html").read_text(encoding="utf-8")
+    assert "omission: lower score" in page
+    assert "data:image/png" in page

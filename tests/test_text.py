@@ -1,0 +1,94 @@
+from itertools import accumulate
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from qelens.text.subwords import Pair, Subwords
+from qelens.text.windows import split_windows
+from qelens.text.words import split_words
+
+AWKWARD = [
+    "👩‍👩‍👧",
+    "😀",
+    "e\u0301",
+    "\u0301",
+    "\u00a0",
+    "\u202f",
+    "\u200b",
+    "\r\n",
+    " ",
+    "猫",
+    "แมว",
+]
+texts = st.lists(st.one_of(st.sampled_from(AWKWARD), st.text(max_size=4))).map("".join)
+
+
+def word_texts(text, pretokenized=False):
+    return [text[start:end] for start, end in split_words(text, pretokenized).offsets]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("It's 1,000.5 km.", ["It's", "1,000.5", "km", "."]),
+        ("😀 cafe\u0301\u00a0au\nlait", ["😀", "cafe\u0301", "au", "lait"]),
+        ("我喜欢猫。", ["我", "喜欢", "猫", "。"]),
+        ("ฉันชอบแมว", ["ฉัน", "ชอบ", "แมว"]),
+        ("Hello <b>{name}</b>!", ["Hello", "!"]),
+    ],
+)
+def test_words(text, words):
+    assert word_texts(text) == words
+
+
+@given(texts)
+def test_words_are_in_order_and_hold_no_space(text):
+    edges = [edge for offsets in split_words(text).offsets for edge in offsets]
+    assert edges == sorted(edges)
+    assert all(word.split() == [word] for word in word_texts(text))
+
+
+@given(texts)
+def test_pretokenized_words_are_those_between_spaces(text):
+    assert word_texts(text, pretokenized=True) == text.split()
+
+
+def test_raw_and_tokenised_text_reach_the_model_alike():
+    tokenised = split_words("Well , it is well-known ( really ) .", pretokenized=True)
+    assert tokenised.pieces == split_words("Well, it is well-known (really).").pieces
+
+
+def side(lengths, first_id):
+    count = sum(lengths)
+    subwords = Subwords(list(range(first_id, first_id + count)), list(range(count)), count)
+    return subwords, list(accumulate(lengths[:-1], initial=0))
+
+
+def windows_of(source_lengths, target_lengths, limit=512):
+    (source, source_starts), (target, target_starts) = (
+        side(source_lengths, 0),
+        side(target_lengths, 10**6),
+    )
+    pair = Pair(source, target)
+    return pair, split_windows(pair, source_starts, target_starts, limit)
+
+
+lengths = st.lists(st.integers(0, 300), min_size=1, max_size=30)
+
+
+@given(lengths, lengths, st.sampled_from([64, 512]))
+def test_windows_fit_the_encoder_and_cover_every_subword_once(
+    source_lengths, target_lengths, limit
+):
+    pair, windows = windows_of(source_lengths, target_lengths, limit)
+    assert max(len(window.pair) for window in windows) <= limit
+    assert [id_ for window in windows for id_ in window.pair.source.ids] == pair.source.ids
+    words = [w.first_target_word + word for w in windows for word in w.pair.target.words]
+    assert words == pair.target.words
+
+
+def test_a_sentence_translated_as_two_stays_in_one_window():
+    _, windows = windows_of([10, 40, 25, 12], [11, 19, 22, 24, 13])
+    sizes = [(len(window.pair.source.ids), len(window.pair.target.ids)) for window in windows]
+    assert sizes == [(10, 11), (40, 41), (25, 24), (12, 13)]

@@ -1,0 +1,104 @@
+import json
+import shutil
+
+import pytest
+import torch
+
+from qelens.corpus.tables import read_table
+from qelens.errors import QelensError
+from qelens.evaluation.metrics import pearson
+from qelens.model import training
+from qelens.model.manifest import WEIGHTS_FILE, Manifest
+from qelens.model.model import Model
+from qelens.stages.train import encode, train
+
+
+@pytest.mark.parametrize("objective", ["da", "hter"])
+def test_a_sentence_model_learns_its_score_and_derives_the_other(train_tiny, data, objective):
+    model, test = Model.load(train_tiny(objective)), read_table(data, "ro-en", "test")
+    da, hter = model.scores(encode(model, test)).T
+    assert pearson(da, test["da"]) > 0.85
+    assert pearson(hter, test["hter"]) > 0.85
+    assert abs(da - test["da"]).mean() < 10
+
+
+def test_adapters_learn_and_survive_being_saved_and_merged(settings, data, tmp_path):
+    recipe = settings.training.model_copy(update={"adapter_rank": 4, "frozen_blocks": 1})
+    train(data, ["ro-en"], "da", recipe, tmp_path / "model", tmp_path)
+    model, dev = Model.load(tmp_path / "model"), read_table(data, "ro-en", "dev")
+    after_loading = pearson(model.scores(encode(model, dev))[:, 0], dev["da"])
+    assert after_loading > 0.7
+    assert after_loading == pytest.approx(model.manifest.dev_metrics["checkpoint_score"], abs=2e-3)
+
+
+def test_an_interrupted_run_leaves_no_model_and_resumes_to_the_same_weights(
+    settings, data, train_tiny, tmp_path, monkeypatch
+):
+    uninterrupted = (train_tiny("da") / WEIGHTS_FILE).read_bytes()
+    steps, real_loss = [], training.loss
+
+    def loss_that_stops_once(*arguments):
+        steps.append(None)
+        if len(steps) == 45:
+            raise KeyboardInterrupt
+        return real_loss(*arguments)
+
+    monkeypatch.setattr(training, "loss", loss_that_stops_once)
+    monkeypatch.setattr(training, "CHECKPOINT_SECONDS", 0)
+    arguments = (data, ["ro-en"], "da", settings.training, tmp_path / "model", tmp_path / "saved")
+    with pytest.raises(KeyboardInterrupt):
+        train(*arguments)
+    assert not (tmp_path / "model").exists()
+    train(*arguments)
+    assert len(steps) == 6 * 30 + 1  # only the interrupted step ran twice
+    assert (tmp_path / "model" / WEIGHTS_FILE).read_bytes() == uninterrupted
+
+
+def test_the_best_epoch_is_kept(settings, data, train_tiny, tmp_path):
+    model = Model.load(train_tiny("da"))
+    model.network.sentence_output.requires_grad_(True)
+    examples = [
+        training.Example(pair, da=0) for pair in encode(model, read_table(data, "ro-en", "dev"))
+    ]
+    bias, seen = model.network.sentence_output.bias, []
+
+    def dev_score():
+        seen.append(bias.detach().clone())
+        return -abs(len(seen) - 2)
+
+    training.fit(model, examples, settings.training, dev_score, tmp_path / "checkpoint")
+    assert torch.equal(bias, seen[1])
+    assert not torch.equal(bias, seen[-1])
+
+
+def test_a_model_folder_opens_after_being_moved(model_folder, tmp_path):
+    shutil.copytree(model_folder, tmp_path / "moved")
+    assert Model.load(tmp_path / "moved").encoder_folder == tmp_path / "moved" / "encoder"
+
+
+@pytest.mark.parametrize(
+    ("file", "content", "message"),
+    [
+        ("manifest.json", "{", "is damaged"),
+        ("manifest.json", json.dumps({"format_version": 99}), "newer qelens"),
+        (WEIGHTS_FILE, "cut short", "Could not read"),
+    ],
+)
+def test_a_damaged_model_folder_is_named(model_folder, tmp_path, file, content, message):
+    shutil.copytree(model_folder, tmp_path / "model")
+    (tmp_path / "model" / file).write_text(content)
+    with pytest.raises(QelensError, match=message):
+        Model.load(tmp_path / "model")
+
+
+def test_only_the_supervised_baseline_reads_train_tags(settings, data, train_tiny, tmp_path):
+    from qelens.stages.distil import distil
+
+    untagged = shutil.copytree(data, tmp_path / "untagged")
+    for path in untagged.glob("*/*.train.parquet"):
+        table = read_table(untagged, *path.name.split(".")[:2])
+        table.assign(tags=None, source_tags=None, gap_tags=None).to_parquet(path)
+    release = settings.release
+    train(untagged, release.pairs, "teacher", release.teacher, tmp_path / "teacher", tmp_path)
+    distil(untagged, tmp_path / "teacher", settings, tmp_path / "student", tmp_path)
+    assert Manifest.read(tmp_path / "student").dev_metrics["ro-en.auc"] > 0.9
