@@ -7,8 +7,19 @@ from qelens.model.manifest import SHIPPED_MODEL
 
 
 def locate_model(model: str | Path | None) -> Path:
+    """A folder, a registry's version or alias, or by default the shipped model."""
     if model is None:
         return SHIPPED_MODEL
     if Path(model).is_dir():
         return Path(model)
-    raise QelensError(f"There is no model folder at {model}.")
+    no_folder = f"There is no model folder at {model}."
+    if isinstance(model, Path) or model.startswith((".", "/", "~")):
+        raise QelensError(no_folder)
+    # The registry builds on this package, and its needs come with an extra.
+    from qelens.registry.versions import open_registry
+
+    try:
+        with open_registry() as registry:
+            return registry.folder(registry.find(model))
+    except QelensError as error:
+        raise QelensError(f"{no_folder} {error}") from error

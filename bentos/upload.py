@@ -1,0 +1,53 @@
+"""An uploaded file, read and written by the same code as on the command line."""
+
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal
+
+from anyio import from_thread
+from fastapi import HTTPException
+from pydantic import BaseModel, Field
+
+from bentos.batching import Batcher
+from bentos.settings import Limits
+from qelens.errors import QelensError
+from qelens.formats.base import ReadOptions
+from qelens.records import Result, Segment
+from qelens.reports.review import review_file
+
+_NAME_BYTES = 200  # within every file system's limit
+
+
+class Upload(BaseModel):
+    """The last six are the options of `qelens highlight`."""
+
+    name: str = Field(pattern=r"^[^/\\\x00]*\.[A-Za-z]+$", description="Its ending is the format.")
+    output: Literal["page", "annotated"] = "page"
+    method: str | None = None
+    encoding: str = Field("utf-8", pattern="^[A-Za-z0-9_-]+$")
+    source_lang: str | None = None
+    target_lang: str | None = None
+    source_column: str | None = None
+    translation_column: str | None = None
+    sheet: str | None = None
+
+    def review(self, content: bytes, batcher: Batcher, limits: Limits) -> bytes:
+        """Runs in a worker thread, and sends its segments to the queue like any request."""
+        so_far: list[Segment] = []
+
+        def score(segments: Sequence[Segment]) -> list[Result]:
+            so_far.extend(segments)
+            method = batcher.check(so_far, self.method, limits.max_upload_work)
+            return from_thread.run(batcher.highlight, segments, method)
+
+        options = ReadOptions(**self.model_dump(exclude={"name", "output", "method"}))
+        with tempfile.TemporaryDirectory() as scratch:
+            path = Path(scratch, self.name.encode()[-_NAME_BYTES:].decode(errors="ignore"))
+            path.write_bytes(content)
+            out = Path(scratch, "answer")
+            try:
+                review_file(path, score, out, annotated=self.output == "annotated", options=options)
+            except QelensError as error:
+                raise HTTPException(422, str(error).replace(f"{scratch}/", "")) from error
+            return out.read_bytes()

@@ -1,0 +1,149 @@
+"""Training, and what is done with one model."""
+
+from kfp.dsl import Dataset, Input, Model, Output
+
+from components import component
+
+
+@component
+def fine_tune(
+    data: Input[Dataset],
+    pair: str,
+    objective: str,
+    profile: str,
+    training: dict,
+    model: Output[Model],
+):
+    """Fine-tune the encoder on da, hter or, for the supervised baseline, tags."""
+    from pathlib import Path
+    from tempfile import TemporaryDirectory
+
+    from qelens.stages.checkout import run_settings
+    from qelens.stages.train import train
+
+    recipe = run_settings(profile, training=training).training
+    with TemporaryDirectory() as checkpoints:
+        train(Path(data.path), [pair], objective, recipe, Path(model.path), Path(checkpoints))
+
+
+@component
+def predict(data: Input[Dataset], model: Input[Model], pair: str, scores: Output[Dataset]):
+    """Score dev and test sentences."""
+    from pathlib import Path
+
+    from qelens.stages.predict import predict
+
+    predict(Path(data.path), Path(model.path), pair, Path(scores.path))
+
+
+@component
+def attribute_dev(
+    data: Input[Dataset],
+    model: Input[Model],
+    pair: str,
+    method: str,
+    profile: str,
+    attribution: dict,
+    scores: Output[Dataset],
+):
+    """Score dev words at every candidate layer."""
+    from pathlib import Path
+
+    from qelens.stages.attribute import attribute_dev
+    from qelens.stages.checkout import run_settings
+
+    settings = run_settings(profile, attribution=attribution).for_method(method)
+    attribute_dev(Path(data.path), Path(model.path), pair, method, settings, Path(scores.path))
+
+
+@component
+def select_layer(
+    data: Input[Dataset],
+    scores: Input[Dataset],
+    predictions: Input[Dataset],
+    choice: Output[Dataset],
+):
+    """Choose a method's layer or heads on dev, and calibrate its risks."""
+    from pathlib import Path
+
+    from qelens.stages.select import select
+
+    select(Path(data.path), Path(scores.path), Path(predictions.path), Path(choice.path))
+
+
+@component
+def attribute_test(
+    data: Input[Dataset],
+    model: Input[Model],
+    choice: Input[Dataset],
+    method: str,
+    profile: str,
+    attribution: dict,
+    scores: Output[Dataset],
+):
+    """Score test words at the chosen layer."""
+    from pathlib import Path
+
+    from qelens.stages.attribute import attribute_test
+    from qelens.stages.checkout import run_settings
+
+    settings = run_settings(profile, attribution=attribution).for_method(method)
+    inputs = Path(data.path), Path(model.path), Path(choice.path)
+    attribute_test(*inputs, settings, Path(scores.path))
+
+
+@component
+def gather(
+    predictions: Input[Dataset],
+    dev: Input[list[Dataset]],
+    test: Input[list[Dataset]],
+    choices: Input[list[Dataset]],
+    results: Output[Dataset],
+):
+    """Put one model's scores and choices in a folder: Kubeflow cannot pass lists of lists."""
+    import shutil
+
+    shutil.copytree(predictions.path, results.path)
+    for ending, artifacts in {"dev.parquet": dev, "test.parquet": test, "json": choices}.items():
+        for number, artifact in enumerate(artifacts):
+            shutil.copyfile(artifact.path, f"{results.path}/{number:02}.{ending}")
+
+
+@component
+def baselines(data: Input[Dataset], model: Input[Model], pair: str, scores: Output[Dataset]):
+    """Score test words at random, by MT log-probabilities and with the supervised model."""
+    from pathlib import Path
+
+    from qelens.stages.baselines import baselines
+
+    baselines(Path(data.path), Path(model.path), pair, Path(scores.path))
+
+
+@component
+def train_teacher(data: Input[Dataset], profile: str, release: dict, model: Output[Model]):
+    """Fine-tune one model on all of the release's pairs."""
+    from pathlib import Path
+    from tempfile import TemporaryDirectory
+
+    from qelens.stages.checkout import run_settings
+    from qelens.stages.train import train
+
+    settings, out = run_settings(profile, release=release).release, Path(model.path)
+    with TemporaryDirectory() as checkpoints:
+        train(Path(data.path), settings.pairs, "teacher", settings.teacher, out, Path(checkpoints))
+
+
+@component
+def distil(
+    data: Input[Dataset], teacher: Input[Model], profile: str, release: dict, model: Output[Model]
+):
+    """Train a one-pass student on a mixture of the teacher's attributions."""
+    from pathlib import Path
+    from tempfile import TemporaryDirectory
+
+    from qelens.stages.checkout import run_settings
+    from qelens.stages.distil import distil
+
+    settings = run_settings(profile, release=release)
+    with TemporaryDirectory() as checkpoints:
+        distil(Path(data.path), Path(teacher.path), settings, Path(model.path), Path(checkpoints))

@@ -1,0 +1,1 @@
+"""Versions of models, their aliases, and the rule that makes one the champion."""
