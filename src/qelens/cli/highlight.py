@@ -33,7 +33,9 @@ def highlight(
     ] = None,
     format_: Annotated[
         str | None,
-        typer.Option("--format", help="jsonl, html, text, csv, tsv, or annotated for a copy."),
+        typer.Option(
+            "--format", help="jsonl, json, html, text, csv, tsv, or annotated for a copy."
+        ),
     ] = None,
     source: Annotated[str | None, typer.Option(help="One source text, in place of a file.")] = None,
     translation: Annotated[str | None, typer.Option(help="Its translation.")] = None,
@@ -67,7 +69,7 @@ def highlight(
             show_progress = bool(out) or not sys.stdout.isatty()
             with scoring.start_run(model, method, pretokenized, journal, show_progress) as run:
                 named = _scored_files(
-                    inputs, run, prefix_ids=len(inputs) > 1 and format_ == "jsonl"
+                    inputs, run, prefix_ids=len(inputs) > 1 and format_.startswith("json")
                 )
                 if workspace is None:
                     WRITERS[format_](named, sys.stdout.buffer)
@@ -152,16 +154,19 @@ def _targets(out: Path | None, inputs: list["Input"], annotated: bool, many: boo
 @contextmanager
 def _workspace(out: Path | None) -> Iterator[Path | None]:
     """Holds drafts and the journal. Only a run that stops after scoring something leaves it."""
+    from qelens.highlight.jobs import count_kept
+
     if out is None:
         yield None
         return
     folder = out.resolve().with_name(f".{out.resolve().name}.resume")
     folder.mkdir(parents=True, exist_ok=True)
+    finished = False
     try:
         yield folder
-        shutil.rmtree(folder)
+        finished = True
     finally:
-        if folder.exists() and not (folder / _JOURNAL).exists():
+        if finished or not count_kept(folder / _JOURNAL):
             shutil.rmtree(folder)
 
 

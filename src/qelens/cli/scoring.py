@@ -85,7 +85,7 @@ def start_run(
     from tqdm import tqdm
 
     from qelens import Highlighter
-    from qelens.highlight.jobs import CHUNK, Job
+    from qelens.highlight.jobs import CHUNK, Job, count_kept
 
     highlighter = Highlighter.load(model, method)
     job = Job(
@@ -95,8 +95,8 @@ def start_run(
         journal,
         CHUNK if highlighter.method == "word_head" else _SLOW_CHUNK,
     )
-    if job.resumed:
-        tell(f"Reusing up to {job.resumed:,} results of an earlier run.")
+    if kept := journal and count_kept(journal):
+        tell(f"Reusing up to {kept:,} results of an earlier run.")
     bar = tqdm(
         unit=" segments",
         delay=3,

@@ -97,10 +97,11 @@ def check_size(name: str, size: int) -> None:
         )
 
 
-def check_nodes(name: str, content: bytes, marks: bytes) -> None:
+def check_nodes(name: str, content: bytes, marks: bytes, so_far: int = 0) -> int:
     """Refuse a file before parsing it, from a count of the characters that begin a node."""
-    if sum(map(content.count, marks)) > MAX_NODES:
+    if (nodes := so_far + sum(map(content.count, marks))) > MAX_NODES:
         raise QelensError(f"{name} has more than {MAX_NODES:,} elements and values. Split it.")
+    return nodes
 
 
 def read_whole(path: Path) -> bytes:

@@ -63,8 +63,11 @@ class Columns:
         )
         return Unit(segment, line, problem, anchor, fields)
 
-    def is_blank(self, cells: Sequence[str]) -> bool:
-        return not any(self.index[r] < len(cells) and cells[self.index[r]].strip() for r in _SIDES)
+    def holds_segment(self, cells: Sequence[str], header: Sequence[str]) -> bool:
+        """A blank row does not, and nor does the header repeated where files were joined."""
+        sides = [i for role in _SIDES if (i := self.index[role]) < len(cells)]
+        repeats = bool(header) and all(cells[i] == header[i] for i in sides)
+        return any(cells[i].strip() for i in sides) and not repeats
 
 
 def find_header(rows: Iterable[Sequence[str]], options: ReadOptions) -> tuple[int, Columns]:

@@ -113,7 +113,7 @@ class Csv(Document):
                 yield Unit(
                     self._columns.unit([], line).segment, line, "The row's quotes are wrong."
                 )
-            elif cells != self._header.cells and not self._columns.is_blank(cells):
+            elif self._columns.holds_segment(cells, self._header.cells or []):
                 problem = None
                 if len(cells) < needed or (width and "".join(cells[width:]).strip()):
                     problem = f"Expected {width or needed} cells, and the row has {len(cells)}."

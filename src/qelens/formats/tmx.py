@@ -37,9 +37,9 @@ class Tmx(Document):
         matches = matching_tags(wanted, present) if wanted else present
         if len(matches) == 1 or not present:
             return next(iter(matches), None)
+        choices = ", ".join(sorted(matches or present)) + ("" if matches else f", not {wanted}")
         raise QelensError(
-            f"{self.path.name}: the {side} language could be {', '.join(sorted(matches or present))}"
-            f"{'' if matches else f', but not {wanted}'}. Choose with --{side}-lang."
+            f"{self.path.name}: the {side} language could be {choices}. Choose with --{side}-lang."
         )
 
     def _read(self) -> Iterator[Unit]:

@@ -23,6 +23,7 @@ from qelens.records import Segment
 
 _NOT_STARTED = ("new", "needs-translation", "initial")
 _FINISHED = ("translated", "reviewed", "signed-off", "final")
+_MOST_FORMS = 6  # in Arabic
 _PLURAL_GROUP = "x-gettext-plurals"
 
 # A segment's own id, its source, its target if it has one, its state and its line.
@@ -144,9 +145,9 @@ def _label(unit: Unit) -> str:
 def _plural_forms(segment: Segment) -> list[Segment]:
     """Symfony and Laravel keep a message's forms in one string: "%n% apple|%n% apples"."""
     sources = segment.source.split("|")
-    if len(sources) != 2 or not _are_forms(*sources):
-        return [segment]
     forms = segment.translation.split("|")
+    if len(sources) != 2 or len(forms) > _MOST_FORMS or not _are_forms(*sources):
+        return [segment]
     if len(forms) == 1:
         return [replace(segment, source=sources[1], plural=True)]
     return [

@@ -16,8 +16,8 @@ _DECLARATION = re.compile(rb"(?:\xef\xbb\xbf)?(?:<\?xml\s[^>]*>\s*)?(?=<[^\0])")
 
 
 class XmlFile:
-    def __init__(self, name: str, content: bytes) -> None:
-        check_nodes(name, content, b"<=&")
+    def __init__(self, name: str, content: bytes, nodes_so_far: int = 0) -> None:
+        self.nodes = check_nodes(name, content, b"<=&", nodes_so_far)
         # huge_tree, as Trados embeds the whole original document in one text node.
         parser = etree.XMLParser(
             resolve_entities=False,

@@ -3,6 +3,7 @@
 import hashlib
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, suppress
 from pathlib import Path
 
 from pydantic_core import from_json, to_json
@@ -15,6 +16,14 @@ Score = Callable[[Sequence[Segment]], list[Result]]
 
 CHUNK = 1024  # segments; enough for the highlighter to sort them into even batches
 _CHUNK_CHARACTERS = 1_000_000
+
+
+def count_kept(journal: Path) -> int:
+    """How many results an earlier job left."""
+    if journal.is_file():
+        with suppress(sqlite3.Error), closing(sqlite3.connect(journal)) as store:
+            return store.execute("SELECT count(*) FROM results").fetchone()[0]
+    return 0
 
 
 class Job:
@@ -37,7 +46,6 @@ class Job:
             # SQLite makes a private, temporary database for an empty name.
             self._store = sqlite3.connect(journal or "")
             self._store.execute("CREATE TABLE IF NOT EXISTS results (key BLOB UNIQUE, result BLOB)")
-            self.resumed: int = self._store.execute("SELECT count(*) FROM results").fetchone()[0]
         except sqlite3.Error as error:
             raise QelensError(f"Cannot keep results in {journal}: {error}") from error
 

@@ -3,7 +3,7 @@
 import codecs
 import csv
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import IO, cast
 
@@ -21,11 +21,20 @@ Files = Iterable[tuple[str, Scored]]
 _CONTROLS = re.compile(rb"\xc2[\x80-\x9f]|\xe2\x80[\xa8\xa9]")
 
 
-def _write_records(files: Files, stream: IO[bytes]) -> None:
+def _records(files: Files) -> Iterator[bytes]:
     for _, scored in files:
         for _, result in scored:
-            line = _CONTROLS.sub(lambda found: b"\\u%04x" % ord(found[0].decode()), to_json(result))
-            stream.write(line + b"\n")
+            yield _CONTROLS.sub(lambda found: b"\\u%04x" % ord(found[0].decode()), to_json(result))
+
+
+def _write_lines(files: Files, stream: IO[bytes]) -> None:
+    stream.writelines(record + b"\n" for record in _records(files))
+
+
+def _write_list(files: Files, stream: IO[bytes]) -> None:
+    stream.write(b"[")
+    stream.writelines((b",\n" if n else b"\n") + record for n, record in enumerate(_records(files)))
+    stream.write(b"\n]\n")
 
 
 def _write_text(files: Files, stream: IO[bytes]) -> None:
@@ -48,7 +57,8 @@ def _never_a_formula(text: str) -> str:
 
 
 WRITERS: dict[str, Callable[[Files, IO[bytes]], None]] = {
-    "jsonl": _write_records,
+    "jsonl": _write_lines,
+    "json": _write_list,
     "html": write_page,
     "text": _write_text,
     "csv": partial(_write_table, ","),

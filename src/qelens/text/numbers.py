@@ -41,6 +41,7 @@ _SCALES = {
 _SCALE = re.compile(
     rf"\s?(?:de )?[多余]?(?:{'|'.join(f'({words})' for words in _SCALES)})", re.IGNORECASE
 )
+_ONE_WORD = re.compile(r" [^\0-@]+ |[千百]?[^\0-@]")
 _POWERS = list(_SCALES.values())
 _LONGEST = 60  # characters; anything longer is an identifier
 
@@ -59,7 +60,7 @@ def find_numbers(text: str) -> list[Number]:
         if numbers and _continues(numbers[-1], number, text):
             first = numbers.pop()
             whole, rest = (max(map(Decimal, part.values)) for part in (first, number))
-            parts = {min(first.values), *(first.parts or [whole]), *number.values}
+            parts = {*(first.parts or [whole]), *number.values}
             number = Number(first.start, number.end, {whole + rest}, parts, first.negative)
         numbers.append(number)
     return numbers
@@ -68,9 +69,7 @@ def find_numbers(text: str) -> list[Number]:
 def _continues(first: Number, second: Number, text: str) -> bool:
     """Whether the two are one number, as in 1万5000 or "2 million 500 thousand"."""
     between = text[first.end : second.start]
-    if not (
-        _SCALE.match(between) and len(between.split()) == 1 and between.strip()[-1] not in ",.;:"
-    ):
+    if not (_SCALE.match(between) and _ONE_WORD.fullmatch(between)):
         return False
     values = first.values | second.values
     return all(isinstance(v, Decimal) for v in values) and max(second.values) < max(first.values)

@@ -1,0 +1,179 @@
+import shutil
+import subprocess
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from lxml import etree
+from sample_files import annotate, pairs, save, score_as_clean, tmx, units, xliff_1, xliff_2
+
+from qelens.errors import QelensError
+from qelens.formats.base import MAX_NODES, UNTRANSLATED
+from qelens.records import unscored
+
+SAMPLES = Path(__file__).parents[3] / "shared/data/localisation"
+needs_samples = pytest.mark.skipif(not SAMPLES.is_dir(), reason="needs the public samples")
+
+
+def listing(path):
+    return [
+        (u.segment.id, u.segment.source, u.problem or u.segment.translation) for u in units(path)
+    ]
+
+
+def test_xliff_1_segments_codes_and_states(tmp_path):
+    body = """<trans-unit id="a"><source>A. B.</source>
+      <seg-source><mrk mtype="seg" mid="1">A<ph id="1">&lt;br&gt;</ph>.</mrk>
+        <mrk mtype="seg" mid="2"><g id="2">B</g>.</mrk></seg-source>
+      <target><mrk mtype="seg" mid="2">Y<mrk mtype="x-sdl-deleted">old</mrk><!-- c -->.</mrk>
+        <mrk mtype="seg" mid="1"/></target>
+      <alt-trans><target>Other</target></alt-trans></trans-unit>
+    <group translate="no"><trans-unit id="b"><source>Skip</source></trans-unit></group>
+    <trans-unit id="c"><source>New</source><target state="new">New</target></trans-unit>
+    <trans-unit id="d"><source>Lost</source><target state="final"/></trans-unit>
+    <trans-unit id="e"><source>%n% cat|%n% cats</source><target>a|b|c</target></trans-unit>
+    <trans-unit id="f"><source>Home page | Home</source><target>x | y</target></trans-unit>"""
+    path = save(tmp_path, "a.sdlxliff", xliff_1(body))
+    assert listing(path) == [
+        ("a#1", 'A<ph id="1"/>.', UNTRANSLATED),
+        ("a#2", '<g id="2">B</g>.', "Y."),
+        ("c", "New", UNTRANSLATED),
+        ("d", "Lost", ""),
+        ("e[0]", "%n% cat", "a"),
+        ("e[1]", "%n% cats", "b"),
+        ("e[2]", "%n% cats", "c"),
+        ("f", "Home page | Home", "x | y"),
+    ]
+    second = units(path)[1]
+    assert (second.line, second.segment.source_lang, second.segment.target_lang) == (7, "en", "de")
+    assert "qelens (segment 2): score 30; major: source '&lt;g" in annotate(path).read_text()
+
+
+def test_xliff_2_follows_translate_markers(tmp_path):
+    body = """<unit id="u" translate="no"><segment><source>No</source></segment>
+      <ignorable><source><sm id="m" translate="yes"/></source></ignorable>
+      <segment id="s"><source>Use <mrk id="n" translate="no">Acme</mrk><cp hex="1"/></source>
+        <target><pc id="1">Acme</pc></target></segment>
+      <segment><source><em startRef="m"/>No</source></segment></unit>"""
+    path = save(tmp_path, "a.xlf", xliff_2(body))
+    assert listing(path) == [("u#s", "Use Acme\x01", '<pc id="1">Acme</pc>')]
+    assert units(path)[0].segment.protected == ("Acme",)
+
+
+def test_xml_in_utf_16_stays_so(tmp_path):
+    unit = '<trans-unit id="a"><source>12 é</source><target>21 é</target></trans-unit>'
+    out = annotate(
+        save(tmp_path, "a.xlf", xliff_1(unit).replace("UTF-8", "UTF-16").encode("utf-16"))
+    )
+    assert pairs(out) == [("12 é", "21 é")]
+    assert "qelens" in out.read_text("utf-16")
+
+
+def test_tmx_languages(tmp_path):
+    texts = {"EN-us": "12", "de": "21", "fr": "13"}
+    variants = "".join(f'<tuv xml:lang="{tag}"><seg>{n}</seg></tuv>' for tag, n in texts.items())
+    path = save(tmp_path, "a.tmx", tmx(f"<tu>{variants}</tu>"))
+    with pytest.raises(QelensError, match=r"de, fr\. Choose with --target-lang"):
+        units(path)
+    with pytest.raises(QelensError, match="--source-lang"):
+        units(save(tmp_path, "b.tmx", tmx(f"<tu>{variants}</tu>", "*all*")), target_lang="de")
+    assert pairs(path, target_lang="fr-FR") == [("12", "13")]
+    both = annotate(annotate(path, target_lang="de"), target_lang="fr").read_text()
+    assert "x-qelens-finding:de" in both
+    assert "x-qelens-finding:fr" in both
+
+
+PO = r"""msgid ""
+msgstr "Content-Type: text/plain; charset=UTF-8\n"
+"Plural-Forms: nplurals=3; plural=n==0 ? 0 : n==1 ? 1 : 2;\n"
+
+#: a.c:1
+msgctxt "menu"
+msgid "%d file"
+msgid_plural "%d files"
+msgstr[0] "keine"
+msgstr[1] "eine"
+msgstr[2] "%s Dateien"
+
+msgid "Open"
+msgstr ""
+
+#~ msgid "Old"
+#~ msgstr "Alt"
+"""
+
+
+def test_po_plural_forms(tmp_path):
+    path = save(tmp_path, "a.po", PO)
+    assert listing(path) == [
+        ("1", "%d files", "keine"),
+        ("2", "%d file", "eine"),
+        ("3", "%d files", "%s Dateien"),
+        ("4", "Open", UNTRANSLATED),
+    ]
+    out = annotate(path)
+    assert out.read_text().count("# qelens") == 1
+    assert out.read_text().split("\n")[4].startswith("# qelens (form 2): score 30")
+    if shutil.which("msgfmt"):
+        subprocess.run(["msgfmt", "-o", tmp_path / "a.mo", out], check=True)
+
+
+def test_external_entities_are_never_loaded(tmp_path):
+    private = save(tmp_path, "private.txt", "PRIVATE")
+    unit = '<tu><tuv xml:lang="en"><seg>{}</seg></tuv><tuv xml:lang="de"><seg>b</seg></tuv></tu>'
+    entity = f'<!DOCTYPE tmx [<!ENTITY e SYSTEM "{private.as_uri()}">]>'
+    with pytest.raises(QelensError, match="never loaded") as refusal:
+        units(save(tmp_path, "a.tmx", entity + tmx(unit.format("&e;"))))
+    assert "PRIVATE" not in str(refusal.value)
+    # A DTD is usual in TMX. This one would be a syntax error if it were read.
+    usual = f'<!DOCTYPE tmx SYSTEM "{private.as_uri()}">'
+    assert pairs(save(tmp_path, "b.tmx", usual + tmx(unit.format("a")))) == [("a", "b")]
+
+
+def test_limits(tmp_path):
+    levels = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(10))
+    for name, content, message in [
+        ("a.tmx", f'<!DOCTYPE tmx [<!ENTITY e0 "x">{levels}]><tmx a="&e10;"/>', "(?i)entit"),
+        ("a.xlf", xliff_1("<group>" * 200 + "</group>" * 200), "nested"),
+        ("b.xlf", xliff_1("<a/>" * MAX_NODES), "elements"),
+        ("a.json", "[" * 100_000, "nested"),
+        ("c.xlf", xliff_1("")[:-20], "well-formed"),
+        ("a.po", "not a catalogue", "line 1"),
+    ]:
+        with pytest.raises(QelensError, match=message):
+            units(save(tmp_path, name, content))
+
+
+def flag_everything(segments):
+    return [unscored(s, None, "") | {"score": 1.0, "warnings": ["look"]} for s in segments]
+
+
+@needs_samples
+def test_sample_counts_agree_with_a_plain_walk():
+    for path in SAMPLES.glob("*.*l*f"):
+        expected = 0
+        for unit in ElementTree.parse(path).iterfind(".//{*}trans-unit"):
+            marks = unit.findall("{*}seg-source//{*}mrk[@mtype='seg']")
+            target = unit.findtext("{*}target", "")
+            forms = 1 if target == unit.findtext("{*}source") else target.count("|") + 1
+            filled = sum(bool(len(mark) or mark.text) for mark in marks)
+            expected += 0 if unit.get("translate") == "no" else filled or forms
+        assert len(units(path)) == expected > 0, path.name
+    # Segments that these two mark as not for translation, from reading them.
+    skipped = {"everything-core.xlf": 0, "testTranslateWithTarget.xlf": 3}
+    for path in SAMPLES.glob("xliff-2-suite/*.xlf"):
+        segments = ElementTree.parse(path).findall(".//{*}unit/{*}segment")
+        filled = [s for s in segments if len(s[0]) or (s[0].text or "").strip()]
+        assert len(units(path)) == len(filled) - skipped.get(path.name, 0), path.name
+
+
+@needs_samples
+def test_annotated_samples_are_valid_and_lose_nothing(tmp_path):
+    schema = etree.XMLSchema(file=SAMPLES / "xliff-2-schemas/xliff_core_2.0.xsd")
+    for path in [*SAMPLES.glob("*.*l*f"), *SAMPLES.glob("xliff-2-suite/*.xlf")]:
+        out = annotate(Path(shutil.copyfile(path, tmp_path / path.name)), flag_everything)
+        assert out.read_bytes().count(b"warning: look") == sum(not u.problem for u in units(path))
+        if path.parent.name == "xliff-2-suite":
+            schema.assertValid(etree.parse(out))
+        restored = annotate(out, score_as_clean)
+        assert etree.tostring(etree.parse(restored)) == etree.tostring(etree.parse(path)), path.name

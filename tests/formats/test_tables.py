@@ -1,0 +1,168 @@
+import zipfile
+
+import openpyxl
+import pytest
+from openpyxl.chart import BarChart, Reference
+from sample_files import annotate, pairs, save, units, write
+
+from qelens.errors import QelensError
+from qelens.formats.base import MAX_BYTES, MAX_LINE, ReadOptions
+from qelens.formats.plain import ParallelText
+
+CLEAN = [("NA", "null"), ("007", "Ja, gut")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'source,translation\nNA,null\n007,"Ja, gut"\n',
+        "\ufeffSOURCE;Target\r\nNA;null\r\n007;Ja, gut\r\n",
+        "Source text\tMT\rNA\tnull\r007\tJa, gut",
+        "sep=|\nsrc|tgt\nNA|null\n007|Ja, gut\n",
+        "Review, May;;\n\n;;\n;Source;Translation\n;NA;null\n;;\n;007;Ja, gut\n\n",
+        'source, translation\nNA, null\n007, "Ja, gut"\n',
+        "No;German;Source (en-US)\n1;null;NA\nNo;German;Source (en-US)\n2;Ja, gut;007\n",
+        "id;en;de_DE\n1;NA;null\n2;007;Ja, gut\n",
+    ],
+)
+def test_tables_as_people_save_them(text, tmp_path):
+    path = save(tmp_path, "a.CSV", text)
+    assert pairs(path) == pairs(annotate(path)) == CLEAN
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("en,de,fr\na,b,c\n", "'en', 'de', 'fr' could be the source.*--source-column"),
+        ("source,target,mt\na,b,c\n", "'target', 'mt' could be.*--translation-column"),
+        ("left,right\na,b\n", "'left', 'right'.*--source-column"),
+        ('source,target\n"open,b\nc,d\n', "line 2: a quotation mark"),
+        ("source,target\né,b\n".encode("cp1252"), "--encoding"),
+        ("source,target\na,b\n".encode("utf-16"), "--encoding"),
+        ("source,target\n" + "a" * MAX_LINE, "line 2: a line may have"),
+    ],
+    ids=range(7),
+)
+def test_unclear_tables_name_the_cause(text, message, tmp_path):
+    with pytest.raises(QelensError, match=message):
+        pairs(save(tmp_path, "a.csv", text))
+
+
+def test_options_choose_columns(tmp_path):
+    path = save(tmp_path, "a.csv", "Key,en,de,fr-CA\nk,é,b,c\n".encode("utf-16"))
+    [unit] = units(path, encoding="utf-16", source_lang="en", target_lang="fr")
+    assert (unit.segment.id, unit.segment.translation, unit.segment.target_lang) == (
+        "k",
+        "c",
+        "fr-ca",
+    )
+    assert pairs(path, encoding="utf-16", source_column="DE", translation_column="2") == [
+        ("b", "é")
+    ]
+    assert pairs(save(tmp_path, "b.tsv", "a\tb\nc\td\n"), no_header=True) == [
+        ("a", "b"),
+        ("c", "d"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [('"Go," he said.', '"Geh", sagte er.'), ("b", "c")],
+        [('"It opens', "Es beginnt"), ("middle", "Mitte"), ('and ends"', "und endet")],
+        [('"It opens', "Es beginnt"), ("and never ends", "und endet nie")],
+    ],
+)
+def test_bare_quotes_in_tsv_swallow_no_rows(rows, tmp_path):
+    path = save(tmp_path, "a.tsv", "\n".join(map("\t".join, [("src", "mt"), *rows])))
+    assert pairs(path) == pairs(annotate(path)) == rows
+
+
+def test_bad_rows_are_reported_in_place(tmp_path):
+    table = save(tmp_path, "a.csv", 'source,target\n"a\nb",c\nd,e,f\n"g" h,i\nk,l\n')
+    expected = [(2, False), (4, True), (5, True), (6, False)]
+    for path in (table, annotate(table), annotate(annotate(table))):
+        assert [(unit.line, bool(unit.problem)) for unit in units(path)] == expected
+
+    good = b'{"source": "a", "translation": "b"}'
+    bad = [b"{", b"[" * 10**5, b"1", good.replace(b'"b"', b"null"), good.replace(b"b", b"\xff")]
+    lines = units(save(tmp_path, "a.jsonl", b"\n".join([good, b"", *bad, good])))
+    assert [bool(unit.problem) for unit in lines] == [False, *[True] * 5, False]
+    assert (lines[-1].segment.id, lines[-1].line) == ("7", 8)
+
+
+def test_json_may_wrap_its_list(tmp_path):
+    path = save(tmp_path, "a.json", '{"v": [1], "segments": [{"id": 0, "en": "a", "de": "b"}]}')
+    [unit] = units(annotate(path))
+    assert (unit.segment.id, unit.segment.source, unit.segment.target_lang) == ("0", "a", "de")
+
+
+def test_parallel_files(tmp_path):
+    sources = save(tmp_path, "a.en", "\ufeffa\u2028b\x0c\r\nc\r\n\r\n")
+    document = ParallelText(sources, save(tmp_path, "a.de", "x\ry\nz"), ReadOptions())
+    read = [(unit.segment.source, unit.segment.translation) for unit in document.units()]
+    assert read == [("a\u2028b\x0c", "x\ry"), ("c", "z")]
+    with pytest.raises(QelensError, match=r"has 3 lines and .* has 1\."):
+        ParallelText(sources, save(tmp_path, "b.de", "x\n"), ReadOptions())
+
+
+def test_a_workbook_keeps_its_parts_and_gets_coloured_words(tmp_path):
+    workbook = openpyxl.Workbook()
+    workbook.active.append(["Read me"])
+    sheet = workbook.create_sheet("Texts")
+    for row in (["Title"], [], ["English", "German", "Sum"], ["=12 hours", "21 Stunden", "=1+1"]):
+        sheet.append(row)
+    sheet["A4"].data_type = "s"
+    sheet["F4"].number_format = "0.0"  # a formatted, empty cell where ours go
+    chart = BarChart()
+    chart.add_data(Reference(sheet, 3, 4))
+    sheet.add_chart(chart)
+    workbook.save(path := tmp_path / "a.xlsx")
+
+    out = annotate(path)
+    with zipfile.ZipFile(path) as before, zipfile.ZipFile(out) as after:
+        changed = [name for name in before.namelist() if before.read(name) != after.read(name)]
+    assert changed == ["xl/worksheets/sheet2.xml"]
+    row = openpyxl.load_workbook(out, rich_text=True)["Texts"][4]
+    assert [cell.data_type for cell in row] == ["s", "s", "f", "n", "s", "s", "s", "s"]
+    number, rest = row[-1].value
+    assert (number.text, number.font.color.rgb, str(rest)) == ("21", "FFC00000", " Stunden")
+    assert [unit.line for unit in units(out)] == [4]
+
+
+def test_workbooks_past_the_limit_or_damaged_are_refused(tmp_path):
+    path = write(tmp_path, "xlsx", CLEAN)
+    with pytest.raises(QelensError, match="damaged"):
+        units(save(tmp_path, "cut.xlsx", path.read_bytes()[:500]))
+    with zipfile.ZipFile(path, "a", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("xl/big.xml", bytes(MAX_BYTES))
+    with pytest.raises(QelensError, match="unpacked"):
+        units(path)
+
+
+def with_shared_strings(folder, strings, rows):
+    """As Excel saves text, which openpyxl does not."""
+    main = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
+    link = '<Relationship Id="s" Type="x/sharedStrings" Target="sharedStrings.xml"/></Rel'
+    cells = ("".join(f'<c t="s"><v>{index}</v></c>' for index in row) for row in rows)
+    sheet = f"<worksheet {main}><sheetData><row>{'</row><row>'.join(cells)}</row></sheetData>"
+    with zipfile.ZipFile(write(folder, "xlsx", [])) as empty:
+        parts = {name: empty.read(name).decode() for name in empty.namelist()}
+    parts["xl/_rels/workbook.xml.rels"] = parts["xl/_rels/workbook.xml.rels"].replace("</Rel", link)
+    parts["xl/sharedStrings.xml"] = f"<sst {main}><si>{'</si><si>'.join(strings)}</si></sst>"
+    parts["xl/worksheets/sheet1.xml"] = f"{sheet}</worksheet>"
+    with zipfile.ZipFile(path := folder / "shared.xlsx", "w") as archive:
+        for name, content in parts.items():
+            archive.writestr(name, content)
+    return path
+
+
+def test_shared_strings(tmp_path):
+    rich = "<r><t>猫</t></r><r><rPr><b/></rPr><t>だ</t></r><rPh><t>ねこ</t></rPh>"
+    strings = ["<t>ja</t>", "<t>en</t>", rich, "<t>a_x000D_cat</t>", f"<t>{'a' * 32_000}</t>"]
+    path = with_shared_strings(tmp_path, strings, [(0, 1), (2, 3)])
+    assert pairs(path) == pairs(annotate(path)) == [("猫だ", "a\rcat")]
+    with pytest.raises(QelensError, match="cells filled in"):
+        units(with_shared_strings(tmp_path, strings, [(0, 1), *[(4, 4)] * 3000]))
+    with pytest.raises(QelensError, match="damaged"):
+        units(with_shared_strings(tmp_path, strings, [(0, 1), (2, 9)]))

@@ -1,0 +1,144 @@
+import csv
+import json
+import random
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from sample_files import pairs, save, write
+from typer.testing import CliRunner
+
+from qelens.cli.main import app
+from qelens.errors import QelensError
+from qelens.model.manifest import Manifest
+from qelens.records import Result
+
+EXAMPLE = Path(__file__).parent.parent / "examples/translations.jsonl"
+ROWS = [("Yes", "Ja"), ("12 hours", "21 Stunden")]
+
+
+@pytest.fixture
+def qelens(model_folder):
+    def run(command, *arguments, stdin=None):
+        line = [command, "--model", model_folder, *arguments]
+        return CliRunner().invoke(app, list(map(str, line)), stdin, catch_exceptions=False)
+
+    return run
+
+
+def records(text):
+    return [json.loads(line) for line in text.splitlines()]
+
+
+def test_a_pipe_gets_the_records_of_the_library(qelens, highlighter):
+    expected = highlighter.highlight("Pisica\u2028doarme.", "The dog sleeps.")
+    row = json.dumps({"source": "Pisica\u2028doarme.", "translation": "The dog sleeps."})
+    assert records(qelens("highlight", "-", stdin=row).stdout) == expected
+    one = qelens("highlight", "--source", "Pisica\u2028doarme.", "--translation", "The dog sleeps.")
+    assert records(one.stdout) == expected
+
+
+def test_a_bad_row_keeps_its_place(qelens, tmp_path):
+    path = save(tmp_path, "a.jsonl", "oops\n" + EXAMPLE.read_text("utf-8"))
+    assert qelens("highlight", path, "-o", tmp_path / "out.jsonl").exit_code == 0
+    results = records((tmp_path / "out.jsonl").read_text("utf-8"))
+    assert [result["score"] is None for result in results] == [True] + [False] * 8
+    assert all(list(result) == list(Result.__annotations__) for result in results)
+    assert {file.name for file in tmp_path.iterdir()} == {"a.jsonl", "out.jsonl"}
+
+
+def test_text_marks_spans_without_colour_and_passes_no_control_characters(qelens):
+    pair = "--source", "12 [red]\x1b[2J\x9b\u202e", "--translation", "21\x07"
+    text = qelens("highlight", *pair, "--format", "text").stdout
+    assert "[[21]]" in text
+    assert not set(text) & set("\x1b\x9b\x07\u202e")
+
+
+def test_an_exported_table_has_no_formula(qelens, tmp_path):
+    qelens("highlight", "--source", "=1+1", "--translation", "@x", "-o", tmp_path / "a.csv")
+    [row] = csv.DictReader((tmp_path / "a.csv").read_text("utf-8-sig").splitlines())
+    assert (row["source"], row["translation"]) == ("'=1+1", "'@x")
+
+
+def test_a_folder_is_annotated_into_a_folder(qelens, tmp_path):
+    (folder := tmp_path / "in" / "de").mkdir(parents=True)
+    write(folder, "po", ROWS), write(folder, "xlsx", ROWS)
+    save(folder, "package.json", '{"name": "app"}')
+    (tmp_path / "out").mkdir()
+    kept = save(tmp_path / "out", "mine.txt", "kept")
+    run = qelens("highlight", folder.parent, "-o", tmp_path / "out")
+    assert "package.json: passed over" in run.stderr
+    assert pairs(tmp_path / "out/de/sample.xlsx") == ROWS
+    assert "# qelens" in (tmp_path / "out/de/sample.po").read_text()
+    assert kept.exists()
+    for source, out in ((folder, folder), (folder / "sample.po", folder / "../de/sample.po")):
+        with pytest.raises(QelensError, match="never overwritten"):
+            qelens("highlight", source, "-o", out)
+
+
+def test_a_failure_leaves_earlier_output_alone(qelens, tmp_path):
+    path, out = save(tmp_path, "a.csv", 'src,mt\na,b\n"c,d\ne,f\n'), save(tmp_path, "b.csv", "old")
+    with pytest.raises(QelensError, match="line 3"):
+        qelens("highlight", path, "-o", out)
+    assert out.read_text() == "old"
+    assert {file.name for file in tmp_path.iterdir()} == {"a.csv", "b.csv"}
+
+
+def test_check_tells_findings_from_failures(qelens, tmp_path):
+    path = write(tmp_path, "csv", ROWS)
+    found = qelens("check", path, "--fail-on", "rules")
+    assert found.exit_code == 1
+    assert found.stdout.startswith(f"{path}:3: major: '21' is a number")
+    assert qelens("check", path, "--fail-on", "none").exit_code == 0
+    assert "is below 99" in qelens("check", path, "--fail-on", "none", "--min-score", 99).stdout
+    assert qelens("check", save(tmp_path, "b.csv", "src,mt\na,b\nc\n")).exit_code == 2
+    waiting = write(tmp_path, "po", [("Open", "")])
+    assert qelens("check", waiting).exit_code == 0
+    assert qelens("check", waiting, "--fail-untranslated").exit_code == 1
+
+
+@pytest.mark.parametrize("column", ["Post-edit", "Score"])
+def test_calibrate_saves_a_model_that_check_accepts(column, qelens, tmp_path):
+    lines = [f"Source;MT;{column}"]
+    for n in random.Random(0).sample(range(1000, 9000), 300):
+        bad = n % 3 == 0
+        judgement = f"the house {n}" if column == "Post-edit" else ("20,5" if bad else "90")
+        lines.append(f"casa {n};the house {n + bad};{judgement}")
+    path, out = save(tmp_path, "a.csv", "\n".join(lines)), tmp_path / "ours"
+    report = json.loads(qelens("calibrate", path, "-o", out, "--json").stdout)
+    assert report["fitted"]["segments"] + report["held_back"]["segments"] == 300
+    assert report["held_back"]["bad_skipped"] == 0
+    assert Manifest.read(out).thresholds.model_dump() == report["thresholds"]
+    skipped = report["fitted"]["skipped"] + report["held_back"]["skipped"]
+    assert skipped > 100
+    assert f"{300 - skipped} failed" in qelens("check", path, "--model", out).stderr
+    with pytest.raises(QelensError, match="exists already"):
+        qelens("calibrate", path, "-o", tmp_path)
+
+
+@pytest.mark.slow
+def test_a_killed_job_resumes(qelens, model_folder, tmp_path):
+    path = write(tmp_path, "jsonl", [(f"casa {n}", f"house {n}") for n in range(5000)])
+    out, draft = tmp_path / "out.jsonl", tmp_path / ".out.jsonl.resume/0"
+    command = [
+        sys.executable,
+        "-m",
+        "qelens",
+        "highlight",
+        path,
+        "-o",
+        out,
+        "--model",
+        model_folder,
+    ]
+    with subprocess.Popen(command) as process:
+        while process.poll() is None and not (draft.exists() and draft.stat().st_size):
+            time.sleep(0.02)
+        process.kill()
+    assert not out.exists()
+    assert "Reusing up to" in qelens("highlight", path, "-o", out).stderr
+    assert [result["id"] for result in records(out.read_text())] == [
+        str(n + 1) for n in range(5000)
+    ]

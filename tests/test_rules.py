@@ -1,0 +1,135 @@
+import time
+from itertools import pairwise
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from qelens.highlight.rules import check_rules
+from qelens.records import MAX_CHARACTERS, Segment
+
+
+def spans(source, translation, **fields):
+    sides = check_rules(Segment(source, translation, **fields))
+    return [[(s["text"], s["kind"], s["severity"]) for s in side.spans] for side in sides]
+
+
+@pytest.mark.parametrize(
+    ("source", "translation"),
+    [
+        ("1,000.5 kg", "1.000,5 kg"),
+        ("1,000,000", "1\u202f000\u202f000"),
+        ("1'234.50", "1234,5"),
+        ("12,34,567", "1.234.567"),
+        ("40,000", "40 , 000"),
+        ("सन् २०१५ मा", "in 2015"),
+        ("٣٫٥", "3.5"),
+        ("03/12/2020", "12.03.2020"),
+        ("2020-03-12", "12 March 2020"),
+        ("12.03.2020", "March 12, 2020"),
+        ("March 12, 2020", "2020年3月12日"),
+        ("3/12/20", "12.03.2020"),
+        ("at 2:30 pm", "um 14.30 Uhr"),
+        ("at 2 pm", "à 14:00"),
+        ("in 1914–18", "1914-1918"),
+        ("the 1990s", "20世纪90年代"),
+        ("1.5 million", "150万"),
+        ("15,000", "1万5000"),
+        ("50,000 men and 300 horses", "5万人和300匹马"),
+        ("३ सय ७५", "375"),
+        ("10 тыс. человек", "10,000 people"),
+        ("3 pisici", "three cats"),
+        ("3 cats and two dogs", "trei pisici și 2 câini"),
+        ("secolul al XIX-lea", "the 19th century"),
+        ("-5 °C", "minus 5 Grad"),
+        ("pages 5-7", "Seiten 5 bis 7"),
+        ("up 5%", "%5 artış"),
+        ("See https://example.com/a?b=1.", "请访问https://example.com/a?b=1。"),
+        ("Write to Ann@example.com.", "(ann@example.com)"),
+        ("%s has %d", "%2$d hat %1$s"),
+        ("{{ limit }}", "{{limit}}"),
+        ("{name}, hello {name}", "Hallo {name}"),
+        ('<a title="Home">go</a>', '<a title="Start">los</a>'),
+        ("Tom &amp; Ann", "Tom und Ann"),
+        ("{n, plural, one {# cat} other {# cats}}", "{n, plural, other {#只猫}}"),
+    ],
+)
+def test_right_translations_have_no_finding(source, translation):
+    assert spans(source, translation) == spans(translation, source) == [[], []]
+
+
+@pytest.mark.parametrize(
+    ("source", "translation", "kind", "lost", "added"),
+    [
+        ("12 hours", "21 Stunden", "number", ["12"], ["21"]),
+        ("1.5 mg", "15 mg", "number", ["1.5"], ["15"]),
+        ("1.5 mg", "5,1 mg", "number", ["1.5"], ["5,1"]),
+        ("1,000 m", "1 m", "number", ["1,000"], ["1"]),
+        ("10.20 €", "20,10 €", "number", ["10.20"], ["20,10"]),
+        ("version 1.2.3", "Version 1.3.2", "number", ["1.2.3"], ["1.3.2"]),
+        ("सन् २०१५", "in 2016", "number", ["२०१५"], ["2016"]),
+        ("born in 1987", "geboren", "number", ["1987"], []),
+        ("https://a.org/x", "https://a.org/y", "url", ["https://a.org/x"], ["https://a.org/y"]),
+        ("Ask a@b.org.", "Fragen Sie.", "url", ["a@b.org"], []),
+        ("Hi {name}", "Hallo {Name}", "placeholder", ["{name}"], ["{Name}"]),
+        ("Hi %s", "Hallo % s", "placeholder", ["%s"], []),
+        ("%s and %s", "%s und", "placeholder", ["%s"], []),
+        ("%s: %d", "%d: %s", "placeholder", [], ["%d", "%s"]),
+        ("<b>Hi</b>", "<b>Hallo", "placeholder", ["</b>"], []),
+        ("<b>Hi</b>", "</b>Hallo<b>", "placeholder", [], ["</b>"]),
+        ("%d files", "Dateien", "placeholder", ["%d"], []),
+        ("Hello", " \n", "empty", ["Hello"], []),
+        ("<b>Hi</b>", "<b></b>", "empty", ["<b>Hi</b>"], []),
+    ],
+)
+def test_faults_are_major(source, translation, kind, lost, added):
+    expected = [[(text, kind, "major") for text in side] for side in (lost, added)]
+    assert spans(source, translation) == expected
+
+
+def test_a_short_number_that_may_be_in_words_is_minor():
+    assert spans("3 cats", "paka watatu") == [[("3", "number", "minor")], []]
+    assert spans("3 cats", "paka tatu", target_lang="sw") == [[], []]
+
+
+def test_a_lost_sign_is_found():
+    assert spans("It is -5 °C", "Es sind 5 °C")[0] == [("5", "number", "minor")]
+
+
+def test_a_plural_form_may_leave_out_its_count_and_nothing_else():
+    assert spans("%(n)d file in %(dir)s", "Eine Datei in %(dir)s", plural=True) == [[], []]
+    assert spans("1 file", "%d файл", plural=True) == [[], []]
+    lost = spans("%(n)d file in %(dir)s", "%(n)d Datei", plural=True)
+    assert lost == [[("%(dir)s", "placeholder", "major")], []]
+
+
+def test_codes_are_verified_and_copied_words_are_not():
+    text = "SAVE setup.py with user_id, getName, UTF-8, --force, Acme and 42 at www.a.org today"
+    _, target = check_rules(Segment(text, text, protected=("Acme",)))
+    expected = {"setup.py", "user_id", "getName", "UTF-8", "--force", "Acme", "42", "www.a.org"}
+    assert {text[start:end] for start, end in target.verified} == expected
+
+
+PIECES = [*"0159.,:- \n%{}<>/@万😀३²", "%s", "<b>", "</b>", "www.", "mp3", " million ", "000", "a"]
+TEXT = st.lists(st.sampled_from(PIECES), max_size=16).map("".join)
+
+
+@given(TEXT, TEXT, st.booleans())
+def test_spans_are_exact_and_in_order(source, translation, plural):
+    sides = check_rules(Segment(source, translation, plural=plural))
+    for text, side in zip((source, translation), sides, strict=True):
+        assert all(text[s["start"] : s["end"]] == s["text"] for s in side.spans)
+        assert all(a["end"] <= b["start"] for a, b in pairwise(side.spans))
+
+
+@given(TEXT.filter(str.strip))
+def test_a_text_agrees_with_itself(text):
+    assert spans(text, text) == [[], []]
+
+
+@pytest.mark.parametrize("piece", ["1", "1,", "1 000 ", "a", "a.", "a@", "www.", "aB", "%s", "9万"])
+def test_the_longest_segment_is_quick(piece):
+    text = piece * (MAX_CHARACTERS // len(piece))
+    started = time.process_time()
+    spans(text, text), spans(text, "other")
+    assert time.process_time() - started < 2
