@@ -138,6 +138,7 @@ def test_limits(tmp_path):
         ("b.xlf", xliff_1("<a/>" * MAX_NODES), "elements"),
         ("a.json", "[" * 100_000, "nested"),
         ("c.xlf", xliff_1("")[:-20], "well-formed"),
+        ("b.po", 'msgid ""\n' + '"a"\n' * 10**5, "an entry of over"),
         ("a.po", "not a catalogue", "line 1"),
     ]:
         with pytest.raises(QelensError, match=message):
@@ -159,8 +160,8 @@ def test_sample_counts_agree_with_a_plain_walk():
             filled = sum(bool(len(mark) or mark.text) for mark in marks)
             expected += 0 if unit.get("translate") == "no" else filled or forms
         assert len(units(path)) == expected > 0, path.name
-    # Segments that these two mark as not for translation, from reading them.
-    skipped = {"everything-core.xlf": 0, "testTranslateWithTarget.xlf": 3}
+    # Its s1 and s3 are marked as not for translation.
+    skipped = {"testTranslateWithTarget.xlf": 2}
     for path in SAMPLES.glob("xliff-2-suite/*.xlf"):
         segments = ElementTree.parse(path).findall(".//{*}unit/{*}segment")
         filled = [s for s in segments if len(s[0]) or (s[0].text or "").strip()]

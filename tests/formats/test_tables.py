@@ -22,6 +22,7 @@ CLEAN = [("NA", "null"), ("007", "Ja, gut")]
         "Review, May;;\n\n;;\n;Source;Translation\n;NA;null\n;;\n;007;Ja, gut\n\n",
         'source, translation\nNA, null\n007, "Ja, gut"\n',
         "No;German;Source (en-US)\n1;null;NA\nNo;German;Source (en-US)\n2;Ja, gut;007\n",
+        "Source;English\nTarget;German\n\nSource;Target\nNA;null\n007;Ja, gut\n",
         "id;en;de_DE\n1;NA;null\n2;007;Ja, gut\n",
     ],
 )

@@ -61,9 +61,8 @@ def check(
                 reasons = gate.reasons(result)
                 failed += bool(reasons)
                 for reason in reasons:
-                    typer.echo(
-                        printable(f"{document.name}:{unit.line}: {reason} (id {result['id']})")
-                    )
+                    line = f"{document.name}:{unit.line}: {reason} (id {result['id']})"
+                    typer.echo(printable(line).encode())  # UTF-8, whatever the locale
     if not run.counts.total():
         raise QelensError("There are no segments to check.")
     scoring.tell(f"{summary(run.counts)}. {failed:,} failed the check.")

@@ -1,19 +1,36 @@
 """The `qelens` command."""
 
 import sys
+import traceback
 from importlib.metadata import version
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from qelens.cli import evaluate, release, stage
+from qelens.cli import (
+    calibrate,
+    check,
+    delivery,
+    evaluate,
+    highlight,
+    models,
+    pipeline,
+    release,
+    stage,
+)
+from qelens.cli.scoring import FAILURE
 from qelens.errors import QelensError
 
-FAILURE = 2  # as for a usage error; 1 is left for findings
-
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.command()(highlight.highlight)
+app.command()(check.check)
+app.command()(calibrate.calibrate)
 app.command()(evaluate.evaluate)
+app.add_typer(models.app, name="models")
+app.add_typer(pipeline.app, name="pipeline")
 app.add_typer(stage.app, name="stage")
+stage.app.command()(delivery.register)
+stage.app.command()(delivery.package)
 stage.app.add_typer(release.app, name="release")
 
 
@@ -32,9 +49,16 @@ def options(
     """Score translations without a reference, and show which words are wrong."""
 
 
+def _crash(*error: Any) -> None:
+    # Python's own exit code for a crash is 1, which `check` uses for findings.
+    traceback.print_exception(*error)
+    sys.exit(FAILURE)
+
+
 def main() -> None:
+    sys.excepthook = _crash
     try:
-        app()
+        typer.main.get_command(app)()
     except (QelensError, OSError) as error:
         typer.echo(f"qelens: {error}", err=True)
         sys.exit(FAILURE)

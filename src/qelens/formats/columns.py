@@ -36,7 +36,7 @@ class NoColumnsError(QelensError):
 class Columns:
     index: dict[str, int]  # by role
     languages: dict[str, str]  # by role, where a column's name gives one
-    notice: str | None = None
+    notices: list[str]
 
     def unit(
         self,
@@ -52,16 +52,16 @@ class Columns:
                 found = "null" if fields[role] is None else f"a {type(fields[role]).__name__}"
                 problem, fields[role] = f"The {role} is {found}, not text.", ""
         id_ = fields.get("id")
-        segment = Segment(
-            fields["source"],
-            fields["translation"],
-            default_id if id_ in (None, "") else str(id_),
-            *(
-                str(fields.get(tag) or self.languages.get(s, "")) or None
-                for s, tag in _SIDES.items()
-            ),
+        id_ = default_id if id_ in (None, "") else str(id_)
+        source_lang, target_lang = (
+            str(fields.get(key) or self.languages.get(role, "")) or None
+            for role, key in _SIDES.items()
         )
+        segment = Segment(fields["source"], fields["translation"], id_, source_lang, target_lang)
         return Unit(segment, line, problem, anchor, fields)
+
+    def is_filled(self, cells: Sequence[str]) -> bool:
+        return all(self.index[role] < len(cells) and cells[self.index[role]] for role in _SIDES)
 
     def holds_segment(self, cells: Sequence[str], header: Sequence[str]) -> bool:
         """A blank row does not, and nor does the header repeated where files were joined."""
@@ -74,19 +74,23 @@ def find_header(rows: Iterable[Sequence[str]], options: ReadOptions) -> tuple[in
     """The header's position among the rows (-1 for none), and the columns that it names."""
     if options.no_header:
         return -1, _numbered(options)
-    widest: Sequence[str] = []
-    filled = ((position, row) for position, row in enumerate(rows) if any(row))
-    for position, row in islice(filled, HEADER_ROWS):
+    head = list(islice(((n, row) for n, row in enumerate(rows) if any(row)), HEADER_ROWS))
+    # A title may name the languages too, so a row that says "source" and "translation" goes first.
+    plainest = sorted(head, key=lambda item: not _SIDES.keys() <= {_parse(n)[0] for n in item[1]})
+    for position, row in plainest:
         if columns := find_columns(row, options):
+            if lost := sum(columns.is_filled(above) for n, above in head if n < position):
+                columns.notices.append(f"passed over {lost} row(s) above the header {_listed(row)}")
             return position, columns
-        widest = max(widest, row, key=lambda cells: sum(map(bool, cells)))
-    raise no_columns(widest)
+    raise no_columns(max((row for _, row in head), key=lambda r: sum(map(bool, r)), default=[]))
 
 
 def no_columns(names: Sequence[str]) -> NoColumnsError:
     return NoColumnsError(
-        f"found no source and translation among {_listed(names) or 'its (zero) columns'}. Name "
-        "them with --source-column and --translation-column, or use --no-header for a table."
+        f"found no source and translation among {_listed(names)}. Name them with --source-column "
+        "and --translation-column, or use --no-header for a table."
+        if names
+        else "it is empty, so there is no source and translation."
     )
 
 
@@ -109,7 +113,7 @@ def find_columns(names: Sequence[str], options: ReadOptions) -> Columns | None:
         candidates[role] = [i for i in found if _plain(names[i]) == _plain(role)] or found
     tags = {i: tag for i, (_, tag) in enumerate(parsed) if tag}
     spare = [i for i in tags if not parsed[i][0] and i not in taken]
-    notice = _fill_by_language(candidates, spare, tags, options)
+    notices = _fill_by_language(candidates, spare, tags, options)
     if not all(candidates[role] for role in _SIDES):
         return None
     for role in _SIDES:
@@ -122,13 +126,13 @@ def find_columns(names: Sequence[str], options: ReadOptions) -> Columns | None:
     if index["source"] == index["translation"]:
         return None
     return Columns(
-        index, {role: tags[index[role]] for role in _SIDES if index[role] in tags}, notice
+        index, {role: tags[index[role]] for role in _SIDES if index[role] in tags}, notices
     )
 
 
 def _fill_by_language(
     candidates: dict[str, list[int]], spare: list[int], tags: dict[int, str], options: ReadOptions
-) -> str | None:
+) -> list[str]:
     """Settle sides with the columns that are named after languages. Says what it assumed."""
     open_roles = []
     for role, option in _SIDES.items():
@@ -141,10 +145,10 @@ def _fill_by_language(
             open_roles.append(role)
     if len(open_roles) == len(spare) == 2:
         candidates["source"], candidates["translation"] = spare[:1], spare[1:]
-        return f"took {tags[spare[0]]} as the source, as it comes first; see --source-lang"
+        return [f"took {tags[spare[0]]} as the source, as it comes first; see --source-lang"]
     if len(spare) >= len(open_roles):
         candidates.update(dict.fromkeys(open_roles, spare))
-    return None
+    return []
 
 
 def _parse(name: str) -> tuple[str | None, str | None]:
@@ -179,7 +183,7 @@ def _numbered(options: ReadOptions) -> Columns:
     chosen = {"source": "1", "translation": "2"} | _chosen(options)
     if not all(number.isdecimal() and int(number) for number in chosen.values()):
         raise QelensError("with --no-header, columns are given by their number, from 1.")
-    return Columns({role: int(number) - 1 for role, number in chosen.items()}, {})
+    return Columns({role: int(number) - 1 for role, number in chosen.items()}, {}, [])
 
 
 def _listed(names: Sequence[str]) -> str:

@@ -46,8 +46,7 @@ class Csv(Document):
         self._padded = any(cell.startswith(" ") for cell in self._header.cells or [])
         if self._separator == "\t" and self._has_bare_quotes():
             self._quoted = False
-        if self._columns.notice:
-            self.notices.append(self._columns.notice)
+        self.notices += self._columns.notices
 
     def _find_header(self) -> None:
         rows: list[_Row] = []

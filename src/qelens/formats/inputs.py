@@ -58,7 +58,7 @@ def find_inputs(
             add(
                 files,
                 Path(translation_file.name),
-                partial(ParallelText, *map(readable, files), options),
+                partial(ParallelText, readable(paths[0]), readable(translation_file), options),
             )
         for path in [] if translation_file else paths:
             if not path.is_dir():

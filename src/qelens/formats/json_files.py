@@ -28,6 +28,8 @@ _columns_of = lru_cache(maxsize=64)(find_columns)
 
 
 class _Objects(Document):
+    _is_broken = False  # as opposed to sound JSON about something else
+
     def _unit(self, row: Any, line: int) -> Unit:
         if not isinstance(row, dict):
             return _bad_row(line, "The row is not a JSON object.")
@@ -36,15 +38,15 @@ class _Objects(Document):
             if columns is None:
                 raise no_columns(list(row))
         except QelensError as error:
+            self._is_broken |= not isinstance(error, NoColumnsError)
             return _bad_row(line, f"In this row, {error}", row)
-        if columns.notice and not self.notices:
-            self.notices.append(columns.notice)
+        self.notices = self.notices or columns.notices
         return columns.unit(list(row.values()), line, row)
 
     def _check_first_rows(self) -> None:
         units = list(islice(self._read(), _FIRST_ROWS))
         if units and not any(unit.fields for unit in units):
-            kind = NoColumnsError if "found no source" in str(units[0].problem) else QelensError
+            kind = QelensError if self._is_broken else NoColumnsError
             raise kind(f"{self.path.name}, row {units[0].line}: {units[0].problem}")
 
 
@@ -56,7 +58,7 @@ class JsonLines(_Objects):
         self._check_first_rows()
 
     def _lines(self) -> Iterator[str]:
-        return read_lines(self.path, self.options.encoding)
+        return read_lines(self.path, self.options.encoding, newline="")
 
     def _read(self) -> Iterator[Unit]:
         for number, line in enumerate(self._lines(), start=1):
@@ -64,6 +66,7 @@ class JsonLines(_Objects):
                 try:
                     yield self._unit(json.loads(line, strict=False), number)
                 except (ValueError, RecursionError) as error:
+                    self._is_broken = True
                     yield _bad_row(number, f"The line is not valid JSON: {_reason(error)}.")
 
     def annotate(self, scored: Scored, out: Path) -> None:

@@ -12,6 +12,7 @@ import polib
 from qelens.errors import QelensError
 from qelens.formats import findings
 from qelens.formats.base import (
+    MAX_LINE,
     UNTRANSLATED,
     Document,
     ReadOptions,
@@ -22,6 +23,7 @@ from qelens.formats.base import (
 )
 from qelens.records import Segment
 
+_MAX_ENTRY_LINES = 5000
 _EARLIER = re.compile(rf"# {findings.TOOL}(?: \(form \d+\))?: (?:score \d|error:)".encode())
 
 
@@ -30,6 +32,13 @@ class Po(Document):
         super().__init__(path, options)
         self._content = read_whole(path)
         check_nodes(path.name, self._content, b"\n")
+        # polib joins an entry's lines one at a time, in quadratic time.
+        for entry in re.split(rb"(?m)^(?:#~ )?msgid\s", self._content):
+            if entry.count(b"\n") > _MAX_ENTRY_LINES or len(entry) > MAX_LINE:
+                raise QelensError(
+                    f"{path.name} has an entry of over {_MAX_ENTRY_LINES:,} lines or "
+                    f"{MAX_LINE:,} bytes."
+                )
         try:
             self._catalogue = polib.pofile(str(path))
         except UnicodeError as error:

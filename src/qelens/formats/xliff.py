@@ -49,7 +49,9 @@ class Xliff(Document):
                 own_lang = None if target is None else target.get(XML_LANG)
                 yield from self._units_of(unit, source_lang, own_lang or target_lang)
 
-    def _units_of(self, unit: Element, *languages: str | None) -> Iterator[Unit]:
+    def _units_of(
+        self, unit: Element, source_lang: str | None, target_lang: str | None
+    ) -> Iterator[Unit]:
         settings = (element.get("translate") for element in (unit, *unit.iterancestors()))
         translate = next(filter(None, settings), "yes") != "no"
         parts = list((self._parts_2 if self._is_version_2 else self._parts_1)(unit, translate))
@@ -60,18 +62,16 @@ class Xliff(Document):
             if len(parts) > 1:
                 id_ = f"{id_}#{own_id or position}"
             text = target.text if target else ""
+            plural = unit.getparent().get("restype") == _PLURAL_GROUP
+            segment = Segment(
+                source.text, text, id_, source_lang, target_lang, plural, source.protected
+            )
             # Tools fill a new target with a copy of the source. An empty, finished one is a fault.
             waiting = state in _NOT_STARTED and text == source.text
             if waiting or not (text.strip() or (target and state in _FINISHED)):
-                yield Unit(
-                    Segment(source.text, text, id_, *languages[:2]), line, UNTRANSLATED, unit
-                )
-                continue
-            plural = unit.getparent().get("restype") == _PLURAL_GROUP
-            segment = Segment(
-                source.text, text, id_, languages[0], languages[1], plural, source.protected
-            )
-            yield from (Unit(form, line, None, unit) for form in _plural_forms(segment))
+                yield Unit(segment, line, UNTRANSLATED, unit)
+            else:
+                yield from (Unit(form, line, None, unit) for form in _plural_forms(segment))
 
     def _parts_1(self, unit: Element, translate: bool) -> Iterator[_Part]:
         source, segmented, target = (

@@ -84,7 +84,7 @@ class Xlsx(Document):
                     self.notices.append(f"passed over sheet '{name}': no source and translation")
             else:
                 self._tables[member] = _Table(name, sheet, header, columns)
-                self.notices += filter(None, [columns.notice])
+                self.notices += columns.notices
         if not self._tables:
             raise failures[0]
 

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TypeAlias
 
 from lxml import etree
 
 from qelens.errors import QelensError
 from qelens.formats.base import MAX_DEPTH, check_nodes
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 
 _DECLARATION = re.compile(rb"(?:\xef\xbb\xbf)?(?:<\?xml\s[^>]*>\s*)?(?=<[^\0])")
@@ -29,7 +30,8 @@ class XmlFile:
         try:
             self.root: Element = etree.fromstring(content, parser)
         except etree.XMLSyntaxError as error:
-            raise QelensError(f"{name} is not well-formed XML: {error.msg}") from error
+            reason = error.msg.replace("\n", "")
+            raise QelensError(f"{name} is not well-formed XML: {reason}") from error
         definitions = self.root.getroottree().docinfo.internalDTD
         declares = definitions is not None and definitions.entities()
         if declares or next(self.root.iter(etree.Entity), None) is not None:

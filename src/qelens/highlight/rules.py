@@ -52,10 +52,6 @@ class _Side:
             position = end
         self.rest = "".join(parts) + self.rest[position:]
 
-    def verify(self, ranges: list[Offsets]) -> None:
-        self.findings.verified += ranges
-        self.take(ranges)
-
 
 def check_rules(segment: Segment) -> tuple[SideFindings, SideFindings]:
     """Findings on the source, and on the translation."""
@@ -101,11 +97,11 @@ def _check_addresses(source: _Side, target: _Side) -> None:
 
 
 def _verify_codes(source: _Side, target: _Side, protected: tuple[str, ...]) -> None:
-    if kept := [text for text in protected if text in source.rest and text in target.rest]:
-        for side in (source, target):
-            matches = re.finditer("|".join(map(re.escape, kept)), side.rest)
-            side.verify([match.span() for match in matches])
+    """Their digits are left for the number rule, where they may be another number's counterpart."""
     shared = set(_TOKEN.findall(source.rest)).intersection(_TOKEN.findall(target.rest))
-    if codes := set(filter(_CODE.search, shared)):
-        for side in (source, target):
-            side.verify([match.span() for match in _TOKEN.finditer(side.rest) if match[0] in codes])
+    codes = set(filter(_CODE.search, shared))
+    kept = [re.escape(text) for text in protected if text in source.rest and text in target.rest]
+    for side in (source, target):
+        matches = [match for match in _TOKEN.finditer(side.rest) if match[0] in codes]
+        matches += re.finditer("|".join(kept), side.rest) if kept else []
+        side.findings.verified += [match.span() for match in matches]

@@ -71,8 +71,9 @@ def _continues(first: Number, second: Number, text: str) -> bool:
     between = text[first.end : second.start]
     if not (_SCALE.match(between) and _ONE_WORD.fullmatch(between)):
         return False
-    values = first.values | second.values
-    return all(isinstance(v, Decimal) for v in values) and max(second.values) < max(first.values)
+    if any(isinstance(value, str) for value in first.values | second.values):
+        return False
+    return max(map(Decimal, second.values)) < max(map(Decimal, first.values))
 
 
 def _read(match: re.Match[str]) -> Number:
