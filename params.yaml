@@ -53,17 +53,23 @@ release:
     learning_rate: 0.0004
     warmup: 0.05
     dev_rows: 300
-  mixture_rows: 300  # dev rows with errors, to weight the signals on
-  label_rows: {}  # train rows for the student, such as {si-en: 4000}; by default all
+  mixture_rows: 250  # dev rows with errors, to weight the signals on
+  # Train rows that each of the two rounds labels. A pair that is not named gives it half of its own.
+  label_rows: {si-en: 1500, ru-en: 2000, en-de: 2000, en-zh: 2000}
   sharpness: 1.5  # of the soft labels, against the dev fit's own
-  synthetic_rows: 700  # post-edits to make synthetic cases from
+  synthetic_rows: 400  # post-edits that each round makes synthetic cases from
   student:
     <<: *teacher
     blocks: null
-    dev_rows: 100
+    dev_rows: 50
     seed: 1
   calibration_rows: 600
   behaviour_rows: 60
+
+# QELENS_REGISTRY names the registry's folder or server; by default it is ./registry.
+registry:
+  name: qelens  # each pair's winner is registered as NAME-PAIR
+  pearson_margin: 0.01  # how far below the champion's dev Pearson a new champion's may be
 
 profiles:
   default:
@@ -74,6 +80,7 @@ profiles:
     data: {}
   smoke:
     data: {corpus: smoke}
+    registry: {name: qelens-smoke}
     training: &tiny
       encoder: {name: tiny, revision: null}
       frozen_blocks: 0

@@ -1,5 +1,5 @@
-# The shipped model: teacher → mix → label → student → calibrate → measure → report.
-# Run it all with `make release`, or up to a stage with `dvc repro release/dvc.yaml:mix`.
+# The shipped model: teacher → twice (mix → label → student) → calibrate → measure → report.
+# Run it all with `make release`, or up to a stage with `dvc repro release/dvc.yaml:teacher`.
 vars:
   - ../params.yaml:release
   - code: src/qelens
@@ -30,50 +30,65 @@ stages:
     outs: ["${run}/teacher"]
 
   mix:
+    matrix:
+      round: &rounds
+        - {number: 1, teacher: teacher}
+        - {number: 2, teacher: student-1}
     wdir: ..
-    cmd: ${stage} release mix --data ${run}/data --teacher ${run}/teacher --out ${run}/mixtures
+    cmd: >-
+      ${stage} release mix --data ${run}/data --teacher ${run}/${item.round.teacher}
+      --out ${run}/mixtures-${item.round.number}
     deps:
       - ${run}/data
-      - ${run}/teacher
+      - ${run}/${item.round.teacher}
       - ${code}/release/signals.py
       - ${code}/release/mixture.py
       - ${code}/stages/mix.py
     params: [release.mixture_rows]
-    outs: ["${run}/mixtures"]
+    outs: ["${run}/mixtures-${item.round.number}"]
 
   label:
-    foreach: ${release.pairs}
-    do:
-      wdir: ..
-      cmd: >-
-        ${stage} release label --data ${run}/data --teacher ${run}/teacher --pair ${item}
-        --mixtures ${run}/mixtures --out ${run}/labels/${item}.parquet
-      deps: ["${run}/data", "${run}/teacher", "${run}/mixtures", "${code}/release/mixture.py"]
-      params: [release.label_rows, release.sharpness]
-      outs: ["${run}/labels/${item}.parquet"]
-
-  student:
+    matrix:
+      round: *rounds
+      pair: ${release.pairs}
     wdir: ..
     cmd: >-
-      ${stage} release student --data ${run}/data --teacher ${run}/teacher --labels ${run}/labels
-      --checkpoints runs/checkpoints --out ${run}/student
+      ${stage} release label --data ${run}/data --teacher ${run}/${item.round.teacher}
+      --mixtures ${run}/mixtures-${item.round.number} --pair ${item.pair}
+      --round ${item.round.number} --out ${run}/labels-${item.round.number}/${item.pair}.parquet
     deps:
       - ${run}/data
-      - ${run}/teacher
-      - ${run}/labels
+      - ${run}/${item.round.teacher}
+      - ${run}/mixtures-${item.round.number}
+      - ${code}/release/mixture.py
+    params: [release.label_rows, release.sharpness]
+    outs: ["${run}/labels-${item.round.number}/${item.pair}.parquet"]
+
+  student:
+    matrix:
+      round: *rounds
+    wdir: ..
+    cmd: >-
+      ${stage} release student --data ${run}/data --teacher ${run}/${item.round.teacher}
+      --labels ${run}/labels-${item.round.number} --checkpoints runs/checkpoints
+      --out ${run}/student-${item.round.number}
+    deps:
+      - ${run}/data
+      - ${run}/${item.round.teacher}
+      - ${run}/labels-${item.round.number}
       - ${code}/release/cases.py
       - ${code}/release/damage.py
       - ${code}/release/synthetic.py
       - ${code}/stages/distil.py
     params: [release.student, release.synthetic_rows]
-    outs: ["${run}/student"]
+    outs: ["${run}/student-${item.round.number}"]
 
   calibrate:
     wdir: ..
-    cmd: ${stage} release calibrate --data ${run}/data --student ${run}/student --out ${run}/model
+    cmd: ${stage} release calibrate --data ${run}/data --student ${run}/student-2 --out ${run}/model
     deps:
       - ${run}/data
-      - ${run}/student
+      - ${run}/student-2
       - ${code}/release/thresholds.py
       - ${code}/stages/calibrate.py
     params: [release.calibration_rows]
@@ -104,13 +119,13 @@ stages:
     wdir: ..
     cmd: >-
       ${stage} release report --data ${run}/data --validation ${run}/validation.json
-      --scores ${run}/scores --mixtures ${run}/mixtures --behaviour ${run}/behaviour.csv
+      --scores ${run}/scores --mixtures ${run}/mixtures-2 --behaviour ${run}/behaviour.csv
       --out reports/release
     deps:
       - ${run}/data
       - ${run}/validation.json
       - ${run}/scores
-      - ${run}/mixtures
+      - ${run}/mixtures-2
       - ${run}/behaviour.csv
       - ${code}/evaluation
       - ${code}/reports

@@ -1,5 +1,7 @@
 """`qelens stage release`: the shipped model's stages, as `release/dvc.yaml` calls them."""
 
+from typing import Annotated
+
 import typer
 
 from qelens.cli.stage import Input, Name, Output, settings_of
@@ -26,12 +28,18 @@ def mix(context: typer.Context, data: Input, teacher: Input, out: Output) -> Non
 
 @app.command()
 def label(
-    context: typer.Context, data: Input, teacher: Input, mixtures: Input, pair: Name, out: Output
+    context: typer.Context,
+    data: Input,
+    teacher: Input,
+    mixtures: Input,
+    pair: Name,
+    round_: Annotated[int, typer.Option("--round", min=1)],
+    out: Output,
 ) -> None:
     """Label the words of a pair's train split with the mixture."""
     from qelens.stages.mix import label
 
-    label(data, teacher, mixtures, pair, settings_of(context).release, out)
+    label(data, teacher, mixtures, pair, round_, settings_of(context).release, out)
 
 
 @app.command()

@@ -16,7 +16,7 @@ from qelens.model.model import Model
 from qelens.release.cases import CLEAN_DA
 from qelens.release.synthetic import align_post_edits, training_cases
 from qelens.stages.calibrate import calibrate
-from qelens.stages.mix import label, mix
+from qelens.stages.mix import ROUNDS, label, mix
 from qelens.stages.settings import ReleaseSettings, Settings
 from qelens.stages.train import encode, train_on
 
@@ -25,11 +25,15 @@ def distil(data: Path, teacher: Path, settings: Settings, out: Path, checkpoints
     """Every step from a teacher to a calibrated student, for runners that want them as one."""
     release = settings.release
     with tempfile.TemporaryDirectory() as scratch:
-        mixtures, labels, student = (Path(scratch, name) for name in ("mix", "labels", "student"))
-        mix(data, teacher, release, mixtures)
-        for pair in release.pairs:
-            label(data, teacher, mixtures, pair, release, labels / f"{pair}.parquet")
-        train_student(data, teacher, labels, release, student, checkpoints)
+        for round_ in range(1, ROUNDS + 1):
+            mixtures, labels, student = (
+                Path(scratch, f"{name}-{round_}") for name in ("mixtures", "labels", "student")
+            )
+            mix(data, teacher, release, mixtures)
+            for pair in release.pairs:
+                label(data, teacher, mixtures, pair, round_, release, labels / f"{pair}.parquet")
+            train_student(data, teacher, labels, release, student, checkpoints)
+            teacher = student
         calibrate(data, student, release, out)
 
 
@@ -41,7 +45,7 @@ def train_student(
     files = {pair: labels / f"{pair}.parquet" for pair in settings.pairs}
 
     def prepare(student: Model) -> list[Example]:
-        # The student starts from the teacher, and so is further along than one epoch's worth.
+        # Starting from the teacher keeps what that has learned of the sentence scores.
         student.network.load_state_dict(load_file(teacher / WEIGHTS_FILE), strict=False)
         examples: list[Example] = []
         for pair, file in files.items():
@@ -51,7 +55,7 @@ def train_student(
                 Example(encoded, row.da, row.hter, row.labels)
                 for encoded, row in zip(encode(student, rows), rows.itertuples(), strict=True)
             ]
-            clean = sample(table, settings.synthetic_rows, recipe.seed + 1)
+            clean = sample(rows, settings.synthetic_rows, recipe.seed + 1)
             examples += _synthetic_examples(student, pair, clean, recipe.seed)
         return examples
 

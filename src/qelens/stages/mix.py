@@ -16,6 +16,7 @@ from qelens.release.signals import teacher_signals
 from qelens.stages.settings import ReleaseSettings
 from qelens.stages.train import encode
 
+ROUNDS = 2  # the first round's student is the second's teacher
 MIXTURES_FILE, ABLATION_FILE = "mixtures.json", "signals.csv"
 _HEAD_BLOCKS = 3  # the top blocks, where attention finds errors and gradients are cheap
 _HEAD_ROWS = 60  # of each pair
@@ -47,13 +48,20 @@ def mix(data: Path, teacher: Path, settings: ReleaseSettings, out: Path) -> None
 
 
 def label(
-    data: Path, teacher: Path, mixtures: Path, pair: str, settings: ReleaseSettings, out: Path
+    data: Path,
+    teacher: Path,
+    mixtures: Path,
+    pair: str,
+    round_: int,
+    settings: ReleaseSettings,
+    out: Path,
 ) -> None:
-    """Write soft word labels for a pair's train rows. Their word tags are never read."""
+    """Write soft word labels for a round's share of a pair's train rows, never reading tags."""
     model = Model.load(teacher)
     chosen = Mixtures.model_validate_json((mixtures / MIXTURES_FILE).read_bytes())
     table = read_table(data, pair, "train")[["source", "translation", "hter", "surprisal_sum"]]
-    rows = sample(table, settings.label_rows.get(pair))
+    # Rounds take turns at the rows, so that no student labels a row that it learned words from.
+    rows = sample(table[round_ - 1 :: ROUNDS], settings.label_rows.get(pair))
     signals = teacher_signals(model, chosen.heads, encode(model, rows), f"Labelling {pair}")
     labels = [
         chosen.pairs[pair].labels(words, row.surprisal_sum, row.hter, settings.sharpness)
