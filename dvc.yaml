@@ -167,3 +167,31 @@ stages:
           template: pipelines/layers.vega.json
           x: layer
           y: auc
+
+  # Its real effect is in the registry, which a lock file knows nothing of, so it always runs.
+  # With nothing new it adds no version, and writes the same bytes.
+  register:
+    cmd: >-
+      qelens stage register --data runs/${profile}/data --models runs/${profile}/models
+      --results runs/${profile}/scores --choices runs/${profile}/choices
+      --out runs/${profile}/winners
+    always_changed: true
+    deps:
+      - runs/${profile}/models
+      - runs/${profile}/scores
+      - runs/${profile}/choices
+      - reports/${profile}/metrics.json
+    outs:
+      - runs/${profile}/winners
+
+  package:
+    cmd: qelens stage package --winners runs/${profile}/winners --out runs/${profile}/bentos
+    deps:
+      - runs/${profile}/winners
+      - ${code}
+      - bentos
+      - bentofile.yaml
+      - pyproject.toml
+      - constraints.txt
+    outs:
+      - runs/${profile}/bentos: {cache: false}  # each holds the whole encoder

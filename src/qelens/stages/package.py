@@ -39,12 +39,14 @@ def build_bento(model: Path, name: str, archive: Path) -> str:
             "QELENS_MODEL": str(model.resolve()),
         }
         for arguments in (
-            ["build", str(context), "--name", name, "--version", version],
+            ["build", "--name", name, "--version", version],
             # Weights hardly compress, and BentoML's default, xz, takes minutes to find that out.
-            ["export", f"{name}:{version}", str(draft.resolve()), "--output-format", "tar"],
+            ["export", f"{name}:{version}", str(draft.resolve())],
         ):
             command = [sys.executable, "-m", "bentoml", *arguments]
-            done = subprocess.run(command, env=environment, capture_output=True, text=True)
+            done = subprocess.run(
+                command, cwd=context, env=environment, capture_output=True, text=True
+            )
             if done.returncode:
                 raise QelensError(f"bentoml {arguments[0]} failed:\n{done.stdout}{done.stderr}")
     return f"{name}:{version}"

@@ -1,4 +1,4 @@
-"""Registration: a run's best objective and attributor, with that objective's model for each pair."""
+"""Registration: a run's best objective and attributor, with each pair's model for it."""
 
 import logging
 import os

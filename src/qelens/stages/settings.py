@@ -37,6 +37,11 @@ class ReleaseSettings(Strict):
     behaviour_rows: int = Field(ge=2)
 
 
+class RegistrySettings(Strict):
+    name: str = Field(pattern="^[a-z0-9][a-z0-9-]*$")  # also names a bento and an image
+    pearson_margin: float = Field(ge=0)
+
+
 class Settings(Strict):
     profile: str
     pairs: list[str]
@@ -45,6 +50,7 @@ class Settings(Strict):
     training: Recipe
     attribution: dict[str, MethodSettings]
     release: ReleaseSettings
+    registry: RegistrySettings
 
     def for_method(self, method: str) -> MethodSettings:
         return self.attribution.get(method, MethodSettings())
