@@ -1,4 +1,5 @@
 PYTHON ?= python3
+CONDA ?= micromamba
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 INSTALL := .venv/bin/pip install --quiet --constraint constraints.txt --editable
 
@@ -16,11 +17,15 @@ test: setup  ## Lint, type-check and test
 	.venv/bin/mypy
 	.venv/bin/pytest
 
-test-slow: setup  ## Tests that need servers or minutes
+test-slow: setup .venv/servers  ## Tests that need servers or minutes; each starts its own
 	.venv/bin/pytest -m slow
 
 release: setup  ## Train and measure the shipped model
 	.venv/bin/dvc repro release/dvc.yaml
+
+.venv/servers: | .venv/bin/pip
+	$(CONDA) create --yes --quiet --prefix $(CURDIR)/$@ --channel conda-forge \
+		seaweedfs etcd kubernetes-server kubernetes-client
 
 .venv/bin/pip:
 	$(PYTHON) -m venv .venv

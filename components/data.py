@@ -11,10 +11,10 @@ def plan(
     pairs: list,
     objectives: list,
     methods: list,
-    training: dict,
-    attribution: dict,
-    release: dict,
-    registry: dict,
+    training: str,
+    attribution: str,
+    release: str,
+    registry: str,
 ) -> list:
     """Check the settings, and list the sentence models to train."""
     from qelens.stages import checkout

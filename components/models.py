@@ -11,7 +11,7 @@ def fine_tune(
     pair: str,
     objective: str,
     profile: str,
-    training: dict,
+    training: str,
     model: Output[Model],
 ):
     """Fine-tune the encoder on da, hter or, for the supervised baseline, tags."""
@@ -43,7 +43,7 @@ def attribute_dev(
     pair: str,
     method: str,
     profile: str,
-    attribution: dict,
+    attribution: str,
     scores: Output[Dataset],
 ):
     """Score dev words at every candidate layer."""
@@ -78,7 +78,7 @@ def attribute_test(
     choice: Input[Dataset],
     method: str,
     profile: str,
-    attribution: dict,
+    attribution: str,
     scores: Output[Dataset],
 ):
     """Score test words at the chosen layer."""
@@ -120,7 +120,7 @@ def baselines(data: Input[Dataset], model: Input[Model], pair: str, scores: Outp
 
 
 @component
-def train_teacher(data: Input[Dataset], profile: str, release: dict, model: Output[Model]):
+def train_teacher(data: Input[Dataset], profile: str, release: str, model: Output[Model]):
     """Fine-tune one model on all of the release's pairs."""
     from pathlib import Path
     from tempfile import TemporaryDirectory
@@ -135,7 +135,7 @@ def train_teacher(data: Input[Dataset], profile: str, release: dict, model: Outp
 
 @component
 def distil(
-    data: Input[Dataset], teacher: Input[Model], profile: str, release: dict, model: Output[Model]
+    data: Input[Dataset], teacher: Input[Model], profile: str, release: str, model: Output[Model]
 ):
     """Train a one-pass student on a mixture of the teacher's attributions."""
     from pathlib import Path

@@ -58,9 +58,9 @@ def register(
     profile: str,
     pairs: list,
     methods: list,
-    training: dict,
-    attribution: dict,
-    registry: dict,
+    training: str,
+    attribution: str,
+    registry: str,
     winners: Output[Model],
     summary: Output[Markdown],
 ):
@@ -84,8 +84,8 @@ def register_student(
     model: Input[Model],
     commit: str,
     profile: str,
-    release: dict,
-    registry: dict,
+    release: str,
+    registry: str,
     winners: Output[Model],
     summary: Output[Markdown],
 ):

@@ -4,6 +4,7 @@ The body of the outer loop is a pipeline of its own, because kfp's local runner 
 loop's item to everything that asks for the outer one's.
 """
 
+import json
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,8 +39,8 @@ def explain_model(
     objective: str,
     methods: list,
     profile: str,
-    training: dict,
-    attribution: dict,
+    training: str,
+    attribution: str,
     image: str,
     gpu_image: str,
     gpus: int,
@@ -77,11 +78,11 @@ def training(
     pairs: list = PARAMS["pairs"],
     objectives: list = ["da", "hter"],  # noqa: B006
     methods: list = PARAMS["methods"],
-    training: dict = PARAMS["training"],
-    attribution: dict = PARAMS["attribution"],
-    registry: dict = PARAMS["registry"],
+    training: str = json.dumps(PARAMS["training"]),
+    attribution: str = json.dumps(PARAMS["attribution"]),
+    registry: str = json.dumps(PARAMS["registry"]),
     distil: bool = False,
-    release: dict = PARAMS["release"],
+    release: str = json.dumps(PARAMS["release"]),
     gpus: int = 1,
     gpu_type: str = "nvidia.com/gpu",
 ) -> Outcome:
@@ -137,18 +138,21 @@ def training(
         gpu_step(tagger, *gpu).after(validated)
         baselines = step(models.baselines(data=data, model=tagger.output, pair=pair), image, MODEL)
 
-    scored = dict(data=data, results=dsl.Collected(explained.outputs["results"]))
-    everything = dict(baselines=dsl.Collected(baselines.output), **scored)
-    measured = step(results.benchmark(**everything), image)
+    def scored() -> dict:
+        # Made anew for each step, as the compiler changes a Collected when it first meets it.
+        return dict(data=data, results=dsl.Collected(explained.outputs["results"]))
+
+    measured = step(results.benchmark(baselines=dsl.Collected(baselines.output), **scored()), image)
     reported = results.report(
         validation=validated.output,
         tables=measured.outputs["tables"],
+        baselines=dsl.Collected(baselines.output),
         profile=profile,
-        **everything,
+        **scored(),
     )
     step(reported, image)
     trained = dsl.Collected(explained.outputs["model"])
-    registered = results.register(models=trained, commit=commit, **scored, **named, **sections)
+    registered = results.register(models=trained, commit=commit, **scored(), **named, **sections)
     registry_step(registered, image).after(reported)
     packaged = step(results.package(winners=registered.outputs["winners"]), image, cached=False)
 

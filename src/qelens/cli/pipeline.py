@@ -1,5 +1,6 @@
 """`qelens pipeline`: the Kubeflow pipelines, on this machine or on a cluster."""
 
+import json
 import os
 import warnings
 from enum import StrEnum
@@ -47,7 +48,7 @@ def run(
     except RuntimeError as error:
         raise QelensError(str(error)) from error
     for key, artifact in sorted(outputs.items()):
-        typer.echo(f"{key}: {artifact.metadata if key == 'metrics' else artifact.path}")
+        typer.echo(f"{key}: {json.dumps(artifact.metadata) if key == 'metrics' else artifact.path}")
 
 
 @app.command()
@@ -102,7 +103,8 @@ def _arguments(
             raise QelensError(f"Use --set NAME=VALUE, with one of: {', '.join(inputs)}.")
         try:
             # A revision such as 1234567 stays text.
-            value = text if inputs[key].type == "String" else YAML(typ="safe").load(text)
+            is_text = inputs[key].type == "String" and not inner
+            value = text if is_text else YAML(typ="safe").load(text)
         except YAMLError as error:
             raise QelensError(f"The value of {dotted} is not YAML or JSON.") from error
         for part in reversed(inner):
@@ -110,4 +112,9 @@ def _arguments(
         arguments = overridden(arguments, {key: value})
     if missing := [key for key, spec in inputs.items() if not (spec.optional or key in arguments)]:
         raise QelensError(f"Add --set NAME=VALUE for: {', '.join(missing)}.")
-    return arguments
+    return {
+        key: json.dumps(value)
+        if inputs[key].type == "String" and isinstance(value, dict)
+        else value
+        for key, value in arguments.items()
+    }

@@ -22,11 +22,15 @@ OBJECTIVES = ("da", "hter")
 
 
 def run_settings(profile: str, **sections: Any) -> Settings:
-    """The settings as if `sections` had been written into params.yaml, above its profiles."""
+    """The settings as if `sections` had been written into params.yaml, above its profiles.
+
+    A mapping comes as YAML or JSON text, since a run's parameters cannot hold a null.
+    """
     yaml = YAML(typ="safe")
+    changes = {key: yaml.load(v) if isinstance(v, str) else v for key, v in sections.items()}
     with tempfile.TemporaryDirectory() as scratch:
         edited = Path(scratch) / PARAMS
-        yaml.dump(overridden(yaml.load(PARAMS), sections), edited)
+        yaml.dump(overridden(yaml.load(PARAMS), changes), edited)
         return load_settings(edited, profile)
 
 

@@ -5,9 +5,8 @@ Segments are dealt out in turn, like cards, so shards cost the same and no count
 
 import gzip
 import json
-import shutil
 from collections.abc import Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, nullcontext
 from functools import partial
 from itertools import cycle
 from pathlib import Path
@@ -101,8 +100,9 @@ def merge(
 
 def publish(file: Path, url: str) -> None:
     system, path = url_to_fs(url)
-    with system.transaction, system.open(path, "wb") as remote, file.open("rb") as local:
-        shutil.copyfileobj(local, remote)
+    # In an object store, an upload appears whole without our help.
+    with atomic_output(Path(path)) if "local" in system.protocol else nullcontext(path) as draft:
+        system.put_file(str(file), str(draft))
 
 
 def _document(corpus: Path, options: dict[str, Any]) -> Document:
