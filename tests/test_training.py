@@ -8,8 +8,11 @@ from qelens.corpus.tables import read_table
 from qelens.errors import QelensError
 from qelens.evaluation.metrics import pearson
 from qelens.model import training
+from qelens.model.int8 import Int8Linear
 from qelens.model.manifest import WEIGHTS_FILE, Manifest
 from qelens.model.model import Model
+from qelens.stages.calibrate import calibrate
+from qelens.stages.distil import distil
 from qelens.stages.train import encode, train
 
 
@@ -92,8 +95,6 @@ def test_a_damaged_model_folder_is_named(model_folder, tmp_path, file, content, 
 
 
 def test_only_the_supervised_baseline_reads_train_tags(settings, data, train_tiny, tmp_path):
-    from qelens.stages.distil import distil
-
     untagged = shutil.copytree(data, tmp_path / "untagged")
     for path in untagged.glob("*/*.train.parquet"):
         table = read_table(untagged, *path.name.split(".")[:2])
@@ -102,3 +103,15 @@ def test_only_the_supervised_baseline_reads_train_tags(settings, data, train_tin
     train(untagged, release.pairs, "teacher", release.teacher, tmp_path / "teacher", tmp_path)
     distil(untagged, tmp_path / "teacher", settings, tmp_path / "student", tmp_path)
     assert Manifest.read(tmp_path / "student").dev_metrics["ro-en.auc"] > 0.9
+
+
+def test_int8_agrees_with_floating_point(settings, data, model_folder, tmp_path, monkeypatch):
+    calibrate(data, model_folder, settings.release, tmp_path / "model")
+    exact = Model.load(tmp_path / "model")
+    monkeypatch.delenv("QELENS_PRECISION")
+    fast = Model.load(tmp_path / "model")
+    if not fast.hardware.int8:
+        pytest.skip("this CPU has no int8 path")
+    pairs = encode(exact, read_table(data, "ro-en", "test"))
+    assert isinstance(fast.forward_network.encoder.blocks[0].qkv, Int8Linear)
+    assert abs(fast.scores(pairs) - exact.scores(pairs))[:, 0].max() < 1

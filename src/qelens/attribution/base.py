@@ -32,11 +32,12 @@ class Attributor(ABC):
     views_to_choose: ClassVar[int] = 1
     default_steps: ClassVar[int] = 1
     absolute: ClassVar[bool] = False  # whether scores compare between sentences
+    needs_gradients: ClassVar[bool] = True
     uses_training: ClassVar[bool] = True  # whether scores depend on what the model learned
 
     def __init__(self, model: Model, settings: AttributorSettings | None = None) -> None:
         self.model = model
-        self.network = model.network
+        self.network = model.network if self.needs_gradients else model.forward_network
         self.settings = settings or AttributorSettings()
         self.steps = self.settings.steps or self.default_steps
         self.views = self.settings.views or self.default_views()

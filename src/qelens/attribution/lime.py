@@ -19,6 +19,7 @@ _KERNEL_WIDTH = 0.25  # in cosine distance, as in the authors' text explainer
 
 class Lime(Attributor):
     default_steps = 200
+    needs_gradients = False
 
     def all_views(self) -> list[str]:
         return ["input"]

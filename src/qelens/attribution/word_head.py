@@ -9,6 +9,7 @@ from qelens.model.batch import Batch
 
 class WordHead(Attributor):
     absolute = True
+    needs_gradients = False
 
     def all_views(self) -> list[str]:
         return [str(self.network.depth)]

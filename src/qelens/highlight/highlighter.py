@@ -47,7 +47,7 @@ class Highlighter:
         self.method = method or model.manifest.attributor
         self._weights_digest = weights_digest
         self._attributors: dict[str, Attributor] = {}
-        self._attributor(self.method)
+        self._window = self._attributor(self.method).network.encoder.window
 
     @classmethod
     def load(
@@ -137,7 +137,7 @@ class Highlighter:
             yield result
 
     def _prepare(self, segment: Segment, pretokenized: bool) -> _Prepared:
-        vocabulary, limit = self.model.vocabulary, self.model.network.encoder.window
+        vocabulary, limit = self.model.vocabulary, self._window
         source = split_words(segment.source, pretokenized)
         target = split_words(segment.translation, pretokenized)
         pair = Pair(vocabulary.encode(source), vocabulary.encode(target))

@@ -40,11 +40,12 @@ class Linear(nn.Module):
         down = torch.empty(rank, inputs).uniform_(-(inputs**-0.5), inputs**-0.5)
         self.adapter = nn.ParameterDict({"down": down, "up": torch.zeros(outputs, rank)})
 
-    def merge_adapter(self) -> None:
-        if self.adapter is not None:
-            up, down = self.adapter["up"].data, self.adapter["down"].data
-            self.weight.data = self.weight.addmm(up, down, alpha=_ADAPTER_SCALE)
-            self.adapter = None
+    def merged(self) -> "Linear":
+        """With the adapter folded into the weights, where it costs nothing."""
+        if self.adapter is None:
+            return self
+        up, down = self.adapter["up"].data, self.adapter["down"].data
+        return Linear(self.weight.addmm(up, down, alpha=_ADAPTER_SCALE), self.bias.data)
 
     def forward(self, inputs: Tensor) -> Tensor:
         dtype = inputs.dtype
@@ -71,12 +72,12 @@ class Block(nn.Module):
     def __init__(self, weights: dict[str, Tensor], prefix: str, heads: int, epsilon: float) -> None:
         super().__init__()
 
+        def join(names: tuple[str, ...], part: str) -> Tensor:
+            tensors = [weights[f"{prefix}.{name}.{part}"] for name in names]
+            return (torch.cat(tensors) if len(tensors) > 1 else tensors[0]).float()
+
         def take(*names: str) -> tuple[Tensor, Tensor]:
-            weight, bias = (
-                torch.cat([weights[f"{prefix}.{name}.{part}"] for name in names]).float()
-                for part in ("weight", "bias")
-            )
-            return weight, bias
+            return join(names, "weight"), join(names, "bias")
 
         self.heads = heads
         self.qkv = Linear(*take(*(f"attention.self.{n}" for n in ("query", "key", "value"))))
@@ -148,6 +149,9 @@ class Encoder(nn.Module):
     def window(self) -> int:
         """The most subwords that one input can hold."""
         return len(self.position_table)
+
+    def linears(self) -> dict[str, Linear]:
+        return {name: module for name, module in self.named_modules() if isinstance(module, Linear)}
 
     def embed(self, ids: Tensor) -> Tensor:
         """Layer 0, in the encoder's precision and on its device."""

@@ -14,13 +14,18 @@ PRECISIONS = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float
 class Hardware:
     device: torch.device
     dtype: torch.dtype
+    int8: bool = False  # for the forward pass of a model that has the ranges for it
 
     @classmethod
     def detect(cls, device: str | None = None, precision: str | None = None) -> "Hardware":
         """Arguments win over QELENS_DEVICE and QELENS_PRECISION, which win over detection."""
         default_device = "cuda" if torch.cuda.is_available() else "cpu"
         chosen = torch.device(device or os.environ.get("QELENS_DEVICE") or default_device)
-        precision = precision or os.environ.get("QELENS_PRECISION") or _fastest_precision(chosen)
+        precision = precision or os.environ.get("QELENS_PRECISION")
+        if not precision:
+            is_x86 = torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
+            has_int8 = chosen.type == "cpu" and is_x86 and torch.backends.mkldnn.is_available()
+            return cls(chosen, PRECISIONS[_fastest_precision(chosen)], has_int8)
         if precision not in PRECISIONS:
             raise QelensError(f"Unknown precision {precision!r}. Use {', '.join(PRECISIONS)}.")
         return cls(chosen, PRECISIONS[precision])

@@ -1,56 +1,70 @@
 """Linear layers in int8, for a CPU's forward pass.
 
-XLM-R's activations have a few huge channels, which ruin one scale for a whole tensor. So each
-channel is centred and scaled from its measured range, with part of that scale moved into the
-weights, as in SmoothQuant (Xiao et al., 2023). The ranges are fixed, so batches do not matter.
+XLM-R's activations have a few huge channels, which ruin one scale for a whole tensor. So the
+largest stay in floating point, and each of the rest is centred and scaled from its measured
+range, with part of that scale moved into the weights, as in SmoothQuant (Xiao et al., 2023).
+The ranges are stored with the model, so a pair's scores do not depend on its batch.
 """
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
 import torch
 from torch import Tensor, nn
 
 from qelens.model.encoder import Encoder, Linear
 
-_SMOOTHING = 0.5
+_SMOOTHING = 0.6
+_FLOAT_CHANNELS = 16
 _ZERO = 128
+_RANGE_SUFFIX = ".input_range"
 
 
 class Int8Linear(nn.Module):
     def __init__(self, linear: Linear, ranges: Tensor, dtype: torch.dtype) -> None:
         """`ranges` is [2, inputs]: each input channel's lowest and highest value."""
         super().__init__()
-        weight = linear.weight.data
-        centre, radius = ranges.mean(0), (ranges[1] - ranges[0]).clamp(min=1e-3) / 2
-        smoothing = radius**_SMOOTHING / weight.abs().amax(0).clamp(min=1e-4) ** (1 - _SMOOTHING)
+        weight, ranges = linear.weight.data, ranges.float()
+        centre, radius = ranges.mean(0), (ranges[1] - ranges[0]).clamp(min=1e-2) / 2
+        reach = weight.abs().amax(0).clamp(min=1e-4)
+        self.float_channels = (radius * reach).topk(_FLOAT_CHANNELS).indices
+        self.float_weight = weight[:, self.float_channels].T.to(dtype)
+
+        smoothing = radius**_SMOOTHING / reach ** (1 - _SMOOTHING)
+        widest = (radius / smoothing).index_fill(0, self.float_channels, 0).max()
         # Rounded to the activations' precision first, so that the weights undo them exactly.
-        self.gain = (127 / (radius / smoothing).max() / smoothing).to(dtype)
+        self.gain = (127 / widest / smoothing).to(dtype)
         self.offset = (-centre * self.gain).round().to(dtype)
-        weight = weight / self.gain
-        self.bias = linear.bias.data - weight @ self.offset.float()
+        weight = (weight / self.gain).index_fill_(1, self.float_channels, 0)
         # Without VNNI, pairs of products are summed in 16 bits, which full-range weights overflow.
-        self.scales = weight.abs().amax(1) / (127 if torch.cpu._is_vnni_supported() else 63)
-        levels = weight.div_(self.scales[:, None]).round_().to(torch.int8)
-        self.packed = torch.ops.onednn.qlinear_prepack(levels, None)
+        has_vnni = (
+            torch.backends.cpu.get_cpu_capability() == "AVX512" and torch.cpu._is_vnni_supported()
+        )
+        self.scales = weight.abs().amax(1) / (127 if has_vnni else 63)
+        levels = weight.div_(self.scales[:, None]).round_()
+        # From the rounded weights: their error then grows with the input, not with the offset.
+        self.bias = linear.bias.data - self.scales * (levels @ self.offset.float())
+        self.packed = torch.ops.onednn.qlinear_prepack(levels.to(torch.int8), None)
         self.zeros = torch.zeros(len(weight), dtype=torch.long)
 
     def forward(self, inputs: Tensor) -> Tensor:
         levels = torch.addcmul(self.offset, inputs, self.gain).round_().clamp_(-127, 127)
         unsigned = levels.add_(_ZERO).to(torch.uint8)
-        return torch.ops.onednn.qlinear_pointwise(
+        outputs = torch.ops.onednn.qlinear_pointwise(
             unsigned, 1.0, _ZERO, self.packed, self.scales, self.zeros, self.bias,
             1.0, 0, inputs.dtype, "none", [], "",
         )  # fmt: skip
+        return outputs.addmm_(inputs[:, self.float_channels], self.float_weight)
 
 
-def _linears(encoder: Encoder) -> dict[str, Linear]:
-    return {name: module for name, module in encoder.named_modules() if isinstance(module, Linear)}
+def range_name(linear: str) -> str:
+    """What a linear layer's ranges are called among a model's weights."""
+    return f"encoder.{linear}{_RANGE_SUFFIX}"
 
 
-def quantise(encoder: Encoder, ranges: dict[str, Tensor], dtype: torch.dtype) -> None:
-    for name in list(_linears(encoder)):
-        encoder.set_submodule(name, Int8Linear(encoder.get_submodule(name), ranges[name], dtype))
+def is_range(name: str) -> bool:
+    return name.endswith(_RANGE_SUFFIX)
 
 
 @contextmanager
@@ -58,14 +72,14 @@ def measuring_ranges(encoder: Encoder) -> Iterator[dict[str, Tensor]]:
     """Yield a dictionary that fills with each linear layer's input ranges as the encoder runs."""
     ranges: dict[str, Tensor] = {}
 
-    def widen(name: str, inputs: Tensor) -> None:
-        seen = torch.stack([inputs.amin(0), inputs.amax(0)]).float().cpu()
+    def widen(name: str, _: nn.Module, inputs: tuple[Tensor]) -> None:
+        seen = torch.stack([inputs[0].amin(0), inputs[0].amax(0)]).half().cpu()
         seen = torch.cat([seen, ranges.get(name, seen)])
         ranges[name] = torch.stack([seen.amin(0), seen.amax(0)])
 
     hooks = [
-        linear.register_forward_pre_hook(lambda _, inputs, name=name: widen(name, inputs[0]))
-        for name, linear in _linears(encoder).items()
+        linear.register_forward_pre_hook(partial(widen, range_name(name)))
+        for name, linear in encoder.linears().items()
     ]
     try:
         yield ranges

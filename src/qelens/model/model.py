@@ -10,8 +10,10 @@ import numpy as np
 import torch
 from safetensors import SafetensorError
 from safetensors.torch import load_file
+from torch import Tensor
 
 from qelens.errors import QelensError
+from qelens.model import int8
 from qelens.model.batch import Batch, length_groups
 from qelens.model.encoder import Encoder
 from qelens.model.folder import find_encoder
@@ -27,20 +29,51 @@ Output = TypeVar("Output")
 @dataclass
 class Model:
     manifest: Manifest
-    network: Network
+    weights: dict[str, Tensor]  # what training changed, and any ranges for int8
     encoder_folder: Path
     hardware: Hardware
 
     @classmethod
     def load(cls, folder: Path, hardware: Hardware | None = None) -> "Model":
         manifest = Manifest.read(folder)
+        try:
+            weights = load_file(folder / WEIGHTS_FILE)
+        except (OSError, SafetensorError) as error:
+            raise QelensError(f"Could not read {folder / WEIGHTS_FILE}: {error}") from error
         encoder_folder = find_encoder(manifest.encoder, folder)
-        network = Network(encoder_folder, manifest.architecture)
-        load_weights(network, folder)
-        network.freeze()
-        hardware = hardware or Hardware.detect()
-        network.place(hardware)
-        return cls(manifest, network, encoder_folder, hardware)
+        return cls(manifest, weights, encoder_folder, hardware or Hardware.detect())
+
+    @cached_property
+    def network(self) -> Network:
+        return self._build(in_int8=False)
+
+    @cached_property
+    def forward_network(self) -> Network:
+        """The fastest network for work that needs no gradients."""
+        if self.hardware.int8 and any(map(int8.is_range, self.weights)):
+            return self._build(in_int8=True)
+        return self.network
+
+    def _build(self, in_int8: bool) -> Network:
+        network = Network(self.encoder_folder, self.manifest.architecture)
+        trained = {name: w for name, w in self.weights.items() if not int8.is_range(name)}
+        expected = {name: weight.shape for name, weight in network.trained_weights().items()}
+        if {name: weight.shape for name, weight in trained.items()} != expected:
+            raise QelensError(f"The model's {WEIGHTS_FILE} does not fit its manifest.")
+        network.load_state_dict(trained, strict=False)
+        network.requires_grad_(False)
+        # A layer at a time, so that the encoder is never held whole in fp32.
+        for name in list(network.encoder.linears()):
+            linear = network.encoder.linears()[name].merged()
+            if in_int8:
+                ranges = self.weights[int8.range_name(name)]
+                network.encoder.set_submodule(
+                    name, int8.Int8Linear(linear, ranges, self.hardware.dtype)
+                )
+            else:
+                network.encoder.set_submodule(name, linear.to(self.hardware.dtype))
+        network.place(self.hardware)
+        return network
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
@@ -82,25 +115,14 @@ class Model:
         half = len(pairs) // 2
         return [*self._run_group(function, pairs[:half]), *self._run_group(function, pairs[half:])]
 
-    def quality(self, pairs: Sequence[Pair]) -> torch.Tensor:
+    def quality(self, pairs: Sequence[Pair]) -> Tensor:
         """[pairs, 2], on the sentence head's scale."""
+        network = self.forward_network
         rows = self.map_batches(
-            lambda batch: self.network.quality(self.network(batch), batch).cpu().unbind(), pairs
+            lambda batch: network.quality(network(batch), batch).cpu().unbind(), pairs
         )
         return torch.stack(rows)
 
     def scores(self, pairs: Sequence[Pair]) -> np.ndarray:
         """[pairs, 2]: DA and HTER."""
         return to_scores(self.quality(pairs)).numpy()
-
-
-def load_weights(network: Network, folder: Path) -> None:
-    path = folder / WEIGHTS_FILE
-    try:
-        weights = load_file(path)
-    except (OSError, SafetensorError) as error:
-        raise QelensError(f"Could not read {path}: {error}") from error
-    expected = {name: weight.shape for name, weight in network.trained_weights().items()}
-    if {name: weight.shape for name, weight in weights.items()} != expected:
-        raise QelensError(f"{path} does not fit the architecture that its manifest names.")
-    network.load_state_dict(weights, strict=False)

@@ -53,13 +53,6 @@ class Network(nn.Module):
     def trained_weights(self) -> dict[str, Tensor]:
         return {name: weight for name, weight in self.named_parameters() if weight.requires_grad}
 
-    def freeze(self) -> None:
-        """Fold adapters into their weights, after which they cost nothing."""
-        for module in list(self.modules()):
-            if isinstance(module, Linear):
-                module.merge_adapter()
-        self.requires_grad_(False)
-
     def place(self, hardware: Hardware) -> None:
         """Heads and trainable weights keep fp32; the rest takes the hardware's precision."""
         for weight in self.encoder.parameters():

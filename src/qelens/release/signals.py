@@ -30,16 +30,16 @@ def teacher_signals(
     """The teacher's two signals share one pass, and the pretrained encoder takes another."""
     attention = AttentionTimesGradient(teacher, AttributorSettings(views=heads))
 
+    def side(scores: np.ndarray) -> np.ndarray:
+        return np.stack([scores[0], word_signal(scores[2:], absolute=False), scores[1]])
+
     def run(batch: Batch) -> list[Signals]:
         top, by_head = attention.top_and_scores(batch)
         matrix = _cosines(teacher, batch)
         distance = at_positions(1 - matrix.amax(2), 1 - matrix.amax(1), batch)
         stacked = torch.cat([teacher.network.subword_logits(top)[None], distance[None], by_head])
         return [
-            Signals(
-                *(np.stack([s[0], word_signal(s[2:], absolute=False), s[1]]) for s in words),
-                links=_word_cosines(subwords, pair).argmax(1),
-            )
+            Signals(side(words.source), side(words.target), _word_cosines(subwords, pair).argmax(1))
             for words, subwords, pair in zip(
                 by_word(stacked, batch), matrix.cpu().numpy(), batch.pairs, strict=True
             )

@@ -4,7 +4,9 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from safetensors.torch import save_file
 
+from qelens.atomic import atomic_output
 from qelens.attribution.signal import risks
 from qelens.attribution.word_head import WordHead
 from qelens.corpus.tables import read_table, sample
@@ -12,23 +14,27 @@ from qelens.evaluation.metrics import mean_auc, pearson
 from qelens.evaluation.protocols import da_below_70
 from qelens.evaluation.selection import fit_calibration
 from qelens.model.folder import copy_model
-from qelens.model.manifest import AttributorSettings
+from qelens.model.int8 import measuring_ranges
+from qelens.model.manifest import WEIGHTS_FILE, AttributorSettings
 from qelens.model.model import Model
 from qelens.release.thresholds import BAD_DA, choose_thresholds
 from qelens.stages.settings import ReleaseSettings
 from qelens.stages.train import encode
 
+_RANGE_ROWS = 30  # translations of each pair; more would only add rare extremes
 _CLEAN_ROWS = 100  # post-edits of each pair
 
 
 def calibrate(data: Path, student: Path, settings: ReleaseSettings, out: Path) -> None:
-    """Copy the model to `out`, with calibration, thresholds and dev metrics in its manifest."""
+    """Copy the model to `out`, with calibration, thresholds, dev metrics and ranges for int8."""
     model = Model.load(student)
     tables = {pair: read_table(data, pair, "dev") for pair in settings.pairs}
     dev = _scored(model, {pair: sample(t, settings.calibration_rows) for pair, t in tables.items()})
-    clean = _scored(
-        model, {pair: sample(t, _CLEAN_ROWS) for pair, t in tables.items()}, "post_edit"
-    )
+    with measuring_ranges(model.network.encoder) as ranges:
+        _scored(model, {pair: sample(t, _RANGE_ROWS) for pair, t in tables.items()})
+        clean = _scored(
+            model, {pair: sample(t, _CLEAN_ROWS) for pair, t in tables.items()}, "post_edit"
+        )
     calibrations = {
         side: fit_calibration(dev[f"{side}_logits"], dev["predicted_hter"], dev[tags])
         for side, tags in (("source", "source_tags"), ("target", "tags"))
@@ -61,7 +67,9 @@ def calibrate(data: Path, student: Path, settings: ReleaseSettings, out: Path) -
         "thresholds": thresholds,
         "dev_metrics": metrics,
     }
-    copy_model(student, out, model.manifest.model_copy(update=update))
+    with atomic_output(out) as draft:
+        copy_model(student, draft, model.manifest.model_copy(update=update))
+        save_file(model.weights | ranges, draft / WEIGHTS_FILE)
 
 
 def _scored(

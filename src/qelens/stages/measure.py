@@ -41,7 +41,7 @@ def measure(data: Path, model: Path, settings: ReleaseSettings, out: Path) -> No
             risks = [(_risks(r["source_words"]), _risks(r["words"])) for r in results]
             for_words = {
                 "method": "student",
-                "views": [str(highlighter.model.network.depth)],
+                "views": [str(highlighter.model.forward_network.depth)],
                 "absolute": True,
             }
             stored = [

@@ -27,7 +27,7 @@ from qelens.text.subwords import Pair
 SUPERVISION: dict[Objective, str] = {
     "da": "DA scores",
     "hter": "HTER",
-    "tags": "word tags",
+    "tags": "word tags, DA scores, HTER",
     "teacher": "DA scores, HTER, post-edits as clean text",
     "student": "DA scores, HTER, MT log-probabilities, post-edits as clean text, synthetic cases",
 }
@@ -65,6 +65,39 @@ def train_on(
     inputs: Sequence[str] = (),
 ) -> None:
     """`prepare` gives a new model its examples; `inputs` identifies what else it reads."""
+    digests = {
+        f"{pair}.{split}": file_digest(table_path(data, pair, split))
+        for pair in pairs
+        for split in ("train", "dev")
+    }
+    # Named by everything that shapes the run, so that no other run's checkpoint is resumed.
+    identity = repr((objective, recipe, digests, inputs))
+    checkpoint = checkpoints / f"{hashlib.sha256(identity.encode()).hexdigest()[:16]}.pt"
+
+    with tempfile.TemporaryDirectory() as scratch, atomic_output(out) as draft:
+        model = new_model(pairs, objective, recipe, Path(scratch))
+        window = model.network.encoder.window
+        examples = [example for example in prepare(model) if len(example.pair) <= window]
+        dev = [sample(read_table(data, pair, "dev"), recipe.dev_rows) for pair in pairs]
+        best = fit(model, examples, recipe, lambda: _dev_score(model, dev), checkpoint)
+        if model.network.word_head is None:
+            _derive_other_score(model, pd.concat(dev))
+        draft.mkdir()
+        weights = model.network.trained_weights()
+        save_file({name: w.detach().half() for name, w in weights.items()}, draft / WEIGHTS_FILE)
+        if recipe.encoder.name == TINY_ENCODER or Path(recipe.encoder.name).is_dir():
+            copy_encoder(model.encoder_folder, draft)
+        update = {"data_digests": digests, "dev_metrics": {"checkpoint_score": best}}
+        model.manifest.model_copy(update=update).write(draft)
+    checkpoint.unlink()
+
+
+def encode(model: Model, table: pd.DataFrame, translations: str = "translation") -> list[Pair]:
+    return model.vocabulary.encode_pretokenized(table["source"], table[translations])
+
+
+def new_model(pairs: Sequence[str], objective: Objective, recipe: Recipe, scratch: Path) -> Model:
+    """An untrained model. The tiny encoder, if the recipe asks for it, is made in `scratch`."""
     has_word_head = objective not in ("da", "hter")
     manifest = Manifest(
         encoder=recipe.encoder,
@@ -78,38 +111,7 @@ def train_on(
         supervision=SUPERVISION[objective],
         pairs=list(pairs),
         attributor="word_head" if has_word_head else "integrated_gradients",
-        data_digests={
-            f"{pair}.{split}": file_digest(table_path(data, pair, split))
-            for pair in pairs
-            for split in ("train", "dev")
-        },
     )
-    # Named by everything that shapes the run, so that no other run's checkpoint is resumed.
-    identity = "".join([manifest.model_dump_json(), recipe.model_dump_json(), *inputs])
-    checkpoint = checkpoints / f"{hashlib.sha256(identity.encode()).hexdigest()[:16]}.pt"
-
-    with tempfile.TemporaryDirectory() as scratch, atomic_output(out) as draft:
-        model = _new_model(manifest, recipe, Path(scratch))
-        window = model.network.encoder.window
-        examples = [example for example in prepare(model) if len(example.pair) <= window]
-        dev = [sample(read_table(data, pair, "dev"), recipe.dev_rows) for pair in pairs]
-        best = fit(model, examples, recipe, lambda: _dev_score(model, dev), checkpoint)
-        if not has_word_head:
-            _derive_other_score(model, pd.concat(dev))
-        draft.mkdir()
-        weights = model.network.trained_weights()
-        save_file({name: w.detach().half() for name, w in weights.items()}, draft / WEIGHTS_FILE)
-        if recipe.encoder.name == TINY_ENCODER or Path(recipe.encoder.name).is_dir():
-            copy_encoder(model.encoder_folder, draft)
-        manifest.model_copy(update={"dev_metrics": {"checkpoint_score": best}}).write(draft)
-    checkpoint.unlink()
-
-
-def encode(model: Model, table: pd.DataFrame, translations: str = "translation") -> list[Pair]:
-    return model.vocabulary.encode_pretokenized(table["source"], table[translations])
-
-
-def _new_model(manifest: Manifest, recipe: Recipe, scratch: Path) -> Model:
     if recipe.encoder.name == TINY_ENCODER:
         from qelens.stages.tiny_encoder import write_tiny_encoder
 
@@ -117,9 +119,10 @@ def _new_model(manifest: Manifest, recipe: Recipe, scratch: Path) -> Model:
     else:
         encoder_folder = find_encoder(recipe.encoder)
     torch.manual_seed(recipe.seed)
-    network, hardware = Network(encoder_folder, manifest.architecture), Hardware.detect()
-    network.place(hardware)
-    return Model(manifest, network, encoder_folder, hardware)
+    model = Model(manifest, {}, encoder_folder, Hardware.detect())
+    model.network = Network(encoder_folder, manifest.architecture)
+    model.network.place(model.hardware)
+    return model
 
 
 def _examples(model: Model, table: pd.DataFrame, seed: int) -> list[Example]:
