@@ -6,7 +6,7 @@ INSTALL := .venv/bin/pip install --quiet --constraint constraints.txt --editable
 .PHONY: run setup test test-slow release
 
 run: .venv/.highlighter  ## Highlight the bundled example with the shipped model
-	.venv/bin/qelens highlight examples/translations.jsonl --format terminal
+	.venv/bin/qelens highlight examples/translations.jsonl --format text
 	.venv/bin/qelens highlight examples/translations.jsonl -o example.html
 
 setup: .venv/.everything  ## Install every extra

@@ -12,7 +12,8 @@ SHARED_DATA = Path(os.environ.get("QELENS_DATA_MIRROR", ROOT.parent / "shared" /
 needs_shared_data = pytest.mark.skipif(not SHARED_DATA.is_dir(), reason="no local data mirror")
 
 # Tiny models gain nothing from threads, and exact comparisons need fp32.
-os.environ.update(OMP_NUM_THREADS="1", QELENS_DEVICE="cpu", QELENS_PRECISION="fp32")
+os.environ.update(OMP_NUM_THREADS="1", QELENS_PRECISION="fp32")
+os.environ.setdefault("QELENS_DEVICE", "cpu")
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60)
 hypothesis_settings.load_profile("seeded")
 

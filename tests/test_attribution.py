@@ -114,3 +114,23 @@ def test_unknown_methods_and_layers_are_named(model):
         integrated_gradients(model, 7, 8)
     with pytest.raises(QelensError, match="no word head"):
         attributor_class("word_head")(model)
+
+
+def test_an_outside_attributor_joins_through_an_entry_point(highlighter, tmp_path, monkeypatch):
+    (tmp_path / "last_words.py").write_text(
+        "from qelens.attribution.base import LayerAttributor\n"
+        "class Position(LayerAttributor):\n"
+        "    def layer_scores(self, hidden, batch, layer):\n"
+        "        return batch.words.float()\n"
+    )
+    package = tmp_path / "last_words-1.0.dist-info"
+    package.mkdir()
+    (package / "METADATA").write_text("Name: last-words\nVersion: 1.0\n")
+    (package / "entry_points.txt").write_text(
+        "[qelens.attributors]\nposition = last_words:Position\n"
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    (result,) = highlighter.highlight("apa mare", "water big new", method="position")
+    first, second, third = (word["risk"] for word in result["words"])
+    assert first < second < third
+    assert "position" in method_names()

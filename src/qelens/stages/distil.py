@@ -49,12 +49,8 @@ def train_student(
         student.network.load_state_dict(load_file(teacher / WEIGHTS_FILE), strict=False)
         examples: list[Example] = []
         for pair, file in files.items():
-            table = read_table(data, pair, "train").drop(columns=["tags", "source_tags"])
-            rows = sample(table.join(pd.read_parquet(file), how="inner"), recipe.rows, recipe.seed)
-            examples += [
-                Example(encoded, row.da, row.hter, row.labels)
-                for encoded, row in zip(encode(student, rows), rows.itertuples(), strict=True)
-            ]
+            rows = sample(labelled_rows(data, pair, file), recipe.rows, recipe.seed)
+            examples += labelled_examples(student, rows)
             clean = sample(rows, settings.synthetic_rows, recipe.seed + 1)
             examples += _synthetic_examples(student, pair, clean, recipe.seed)
         return examples
@@ -64,6 +60,18 @@ def train_student(
         *map(file_digest, [teacher / WEIGHTS_FILE, *files.values()]),
     ]
     train_on(prepare, data, settings.pairs, "student", recipe, out, checkpoints, inputs)
+
+
+def labelled_rows(data: Path, pair: str, labels: Path) -> pd.DataFrame:
+    table = read_table(data, pair, "train").drop(columns=["tags", "source_tags"])
+    return table.join(pd.read_parquet(labels), how="inner")
+
+
+def labelled_examples(model: Model, rows: pd.DataFrame) -> list[Example]:
+    return [
+        Example(encoded, row.da, row.hter, row.labels)
+        for encoded, row in zip(encode(model, rows), rows.itertuples(), strict=True)
+    ]
 
 
 def _synthetic_examples(
