@@ -36,7 +36,7 @@ def model_folder() -> Path:
     if Qelens.bento and not settings.model:
         (packed,) = Qelens.bento.info.all_models
         return Path(packed.to_model().resolve().path)
-    return locate_model(settings.model)
+    return locate_model(settings.model or None)
 
 
 def requirements() -> list[str]:
@@ -95,6 +95,12 @@ class Qelens:
     model = ServedModel("qelens")
 
     def __init__(self) -> None:
+        # On a CPU, torch keeps a kernel for each shape of batch, and by default 1,024 of them.
+        # Shapes vary with the traffic, so memory would go on growing for a long time.
+        for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+            os.environ.setdefault(cache, "64")
         from qelens import Highlighter
 
-        app.state.batcher = Batcher(Highlighter.load(model_folder()), settings)
+        highlighter = Highlighter.load(model_folder())
+        highlighter.highlight("Ready?", "Ready.")  # so that no caller waits for what loads late
+        app.state.batcher = Batcher(highlighter, settings)

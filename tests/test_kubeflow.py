@@ -41,7 +41,7 @@ def run_pipeline(name, folder, settings, *assignments):
 def publish(project, folder):
     """Commit and push a project's data, and give the parameters of a run that has no other way."""
     run_in(project, "git", "add", ".")
-    run_in(project, "git", "commit", "-m", "Lock")
+    run_in(project, "git", "commit", "--allow-empty", "-m", "Lock")
     run_in(project, "dvc", "remote", "add", "--local", "shelf", str(folder / "remote"))
     run_in(project, "dvc", "push", "--remote", "shelf", "fetch")
     run_in(folder, "git", "clone", str(project), "clone")
@@ -228,7 +228,7 @@ def test_data_goes_through_s3(dvc_run, tmp_path, monkeypatch):
         s3fs.S3FileSystem(skip_instance_cache=True).mkdir("qelens")
         run_in(project, "dvc", "remote", "add", "--default", "shelf", "s3://qelens/dvc")
         run_in(project, "git", "add", ".")
-        run_in(project, "git", "commit", "-m", "Lock")
+        run_in(project, "git", "commit", "--allow-empty", "-m", "Lock")
         run_in(project, "dvc", "push")
         run_in(tmp_path, "git", "clone", str(project), "clone")
         checkout.pull_data(str(tmp_path / "clone"), "HEAD", "", "smoke", tmp_path / "data")

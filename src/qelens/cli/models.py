@@ -132,7 +132,7 @@ def _print_table(versions: Sequence["Version"]) -> None:
 
 
 def _flat(settings: dict[str, Any], prefix: str = "") -> dict[str, Any]:
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in settings.items():
         name = prefix + key
         flat |= _flat(value, f"{name}.") if isinstance(value, dict) else {name: value}

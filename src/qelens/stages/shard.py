@@ -10,7 +10,7 @@ from contextlib import ExitStack, closing, nullcontext
 from functools import partial
 from itertools import cycle
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from fsspec import url_to_fs
 
@@ -24,8 +24,6 @@ from qelens.reports.review_outputs import WRITERS
 
 ANNOTATED = "annotated"
 MAX_SHARDS = 256  # each is an open file here, and a pod
-
-_open = partial(gzip.open, compresslevel=1, encoding="ascii")
 
 
 def fetch_corpus(url: str, out: Path) -> None:
@@ -53,7 +51,7 @@ def split(corpus: Path, options: dict[str, Any], count: int, out: Path) -> list[
     names = [f"{number:03}.jsonl.gz" for number in range(count)]
     with atomic_output(out) as draft, ExitStack() as stack:
         draft.mkdir()
-        files = [stack.enter_context(_open(draft / name, "wt")) for name in names]
+        files = [stack.enter_context(_create(draft / name)) for name in names]
         for unit, file in zip(_document(corpus, options).units(), cycle(files), strict=False):
             print(json.dumps([vars(unit.segment), unit.line, unit.problem]), file=file)
     return names
@@ -71,7 +69,7 @@ def highlight_shard(shard: Path, model: Path, method: str, pretokenized: bool, o
     )
     with closing(Job(score, highlighter.signature())) as job, atomic_output(out) as draft:
         draft.mkdir()
-        with _open(draft / shard.name, "wt") as file:
+        with _create(draft / shard.name) as file:
             file.writelines(json.dumps(result) + "\n" for _, result in job.run(units))
 
 
@@ -112,6 +110,10 @@ def _document(corpus: Path, options: dict[str, Any]) -> Document:
     return document
 
 
+def _create(path: Path) -> IO[str]:
+    return gzip.open(path, "wt", compresslevel=1, encoding="ascii")
+
+
 def _rows(path: Path) -> Iterator[Any]:
-    with _open(path, "rt") as file:
+    with gzip.open(path) as file:
         yield from map(json.loads, file)
