@@ -2,7 +2,7 @@
 # Name: qelens-training
 # Description: Train quality models, measure their attributions, and register and package the winner.
 # Inputs:
-#    attribution: str [Default: '{"integrated_gradients": {"layers": null, "steps": 8, "dev_rows": 80, "test_rows": null}, "information_bottleneck": {"layers": [6, 8, 9, 10, 11], "steps": 50, "dev_rows": 40, "test_rows": 120}, "attention": {"layers": null, "dev_rows": null, "test_rows": null}, "lime": {"steps": 200, "dev_rows": 12, "test_rows": 60}, "gradient_x_hidden": {"layers": null, "dev_rows": 400, "test_rows": null}, "attention_x_gradient": {"layers": null, "dev_rows": null, "test_rows": null}, "similarity": {"layers": null, "dev_rows": 400, "test_rows": null}}']
+#    attribution: str [Default: '{"integrated_gradients": {"layers": null, "steps": 8, "dev_rows": 64, "test_rows": null}, "information_bottleneck": {"layers": [7, 9, 10, 11], "steps": 50, "dev_rows": 32, "test_rows": 100}, "attention": {"layers": null, "dev_rows": 400, "test_rows": null}, "lime": {"steps": 200, "dev_rows": 8, "test_rows": 50}, "gradient_x_hidden": {"layers": null, "dev_rows": 400, "test_rows": null}, "attention_x_gradient": {"layers": null, "dev_rows": 400, "test_rows": null}, "similarity": {"layers": null, "dev_rows": 400, "test_rows": null}}']
 #    distil: bool [Default: False]
 #    gpu_image: str
 #    gpu_type: str [Default: 'nvidia.com/gpu']
@@ -17,7 +17,7 @@
 #    remote: str [Default: '']
 #    repository: str
 #    revision: str [Default: 'HEAD']
-#    training: str [Default: '{"encoder": {"name": "FacebookAI/xlm-roberta-base", "revision": "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089"}, "frozen_blocks": 3, "adapter_rank": 16, "epochs": 2, "batch_size": 16, "learning_rate": 0.0005, "rows": null, "dev_rows": null, "seed": 0}']
+#    training: str [Default: '{"encoder": {"name": "FacebookAI/xlm-roberta-base", "revision": "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089"}, "frozen_blocks": 3, "adapter_rank": 16, "epochs": 2, "batch_size": 16, "learning_rate": 0.0005, "rows": null, "dev_rows": 500, "seed": 0}']
 # Outputs:
 #    bentos: system.Artifact
 #    metrics: system.Metrics
@@ -2301,12 +2301,12 @@ root:
     parameters:
       attribution:
         defaultValue: '{"integrated_gradients": {"layers": null, "steps": 8, "dev_rows":
-          80, "test_rows": null}, "information_bottleneck": {"layers": [6, 8, 9, 10,
-          11], "steps": 50, "dev_rows": 40, "test_rows": 120}, "attention": {"layers":
-          null, "dev_rows": null, "test_rows": null}, "lime": {"steps": 200, "dev_rows":
-          12, "test_rows": 60}, "gradient_x_hidden": {"layers": null, "dev_rows":
-          400, "test_rows": null}, "attention_x_gradient": {"layers": null, "dev_rows":
-          null, "test_rows": null}, "similarity": {"layers": null, "dev_rows": 400,
+          64, "test_rows": null}, "information_bottleneck": {"layers": [7, 9, 10,
+          11], "steps": 50, "dev_rows": 32, "test_rows": 100}, "attention": {"layers":
+          null, "dev_rows": 400, "test_rows": null}, "lime": {"steps": 200, "dev_rows":
+          8, "test_rows": 50}, "gradient_x_hidden": {"layers": null, "dev_rows": 400,
+          "test_rows": null}, "attention_x_gradient": {"layers": null, "dev_rows":
+          400, "test_rows": null}, "similarity": {"layers": null, "dev_rows": 400,
           "test_rows": null}}'
         description: Each method's layers, steps and sample sizes, as in params.yaml.
         isOptional: true
@@ -2405,7 +2405,7 @@ root:
         defaultValue: '{"encoder": {"name": "FacebookAI/xlm-roberta-base", "revision":
           "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089"}, "frozen_blocks": 3, "adapter_rank":
           16, "epochs": 2, "batch_size": 16, "learning_rate": 0.0005, "rows": null,
-          "dev_rows": null, "seed": 0}'
+          "dev_rows": 500, "seed": 0}'
         description: The encoder, epochs, batch size and learning rate, as in params.yaml.
         isOptional: true
         parameterType: STRING
