@@ -27,18 +27,18 @@ training:
   batch_size: 16
   learning_rate: 0.0005
   rows: null  # a seeded sample of the train split; null takes all
-  dev_rows: null
+  dev_rows: 500  # the same, for choosing the best epoch
   seed: 0
 
 # layers: those to choose from on dev; null tries all.
 # dev_rows, test_rows: a seeded sample of the rows with errors; null takes all.
 attribution:
-  integrated_gradients: {layers: null, steps: 8, dev_rows: 80, test_rows: null}
-  information_bottleneck: {layers: [6, 8, 9, 10, 11], steps: 50, dev_rows: 40, test_rows: 120}
-  attention: {layers: null, dev_rows: null, test_rows: null}
-  lime: {steps: 200, dev_rows: 12, test_rows: 60}
+  integrated_gradients: {layers: null, steps: 8, dev_rows: 64, test_rows: null}
+  information_bottleneck: {layers: [7, 9, 10, 11], steps: 50, dev_rows: 32, test_rows: 100}
+  attention: {layers: null, dev_rows: 400, test_rows: null}
+  lime: {steps: 200, dev_rows: 8, test_rows: 50}
   gradient_x_hidden: {layers: null, dev_rows: 400, test_rows: null}
-  attention_x_gradient: {layers: null, dev_rows: null, test_rows: null}
+  attention_x_gradient: {layers: null, dev_rows: 400, test_rows: null}
   similarity: {layers: null, dev_rows: 400, test_rows: null}
 
 # The shipped model's stages, in release/dvc.yaml. Row counts are for each pair.

@@ -95,10 +95,6 @@ class Qelens:
     model = ServedModel("qelens")
 
     def __init__(self) -> None:
-        # On a CPU, torch keeps a kernel for each shape of batch, and by default 1,024 of them.
-        # Shapes vary with the traffic, so memory would go on growing for a long time.
-        for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
-            os.environ.setdefault(cache, "64")
         from qelens import Highlighter
 
         highlighter = Highlighter.load(model_folder())

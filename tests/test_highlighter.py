@@ -10,7 +10,7 @@ from qelens import Highlighter, QelensError
 from qelens.attribution import method_names
 from qelens.highlight.rules import SideFindings
 from qelens.highlight.spans import find_spans
-from qelens.model.manifest import Thresholds
+from qelens.model.manifest import SHIPPED_MODEL, Thresholds
 from qelens.records import MAX_CHARACTERS, Result, Segment
 
 SOURCE, RIGHT, WRONG = "pisica vede casa mare", "cat sees house big", "cat sees tuba big"
@@ -112,3 +112,40 @@ def test_help_answers_without_torch():
     imported = {line.split("|")[-1].strip() for line in run.stderr.splitlines()}
     assert "highlight" in run.stdout
     assert not imported & {"torch", "pandas", "numpy"}
+
+
+@pytest.fixture(scope="module")
+def shipped():
+    return Highlighter.load()
+
+
+def test_the_shipped_model_is_small():
+    assert sum(file.stat().st_size for file in SHIPPED_MODEL.iterdir()) < 15_000_000
+
+
+def test_the_shipped_model_tells_right_from_wrong(shipped):
+    sources = ["Pisica doarme pe canapea."] * 3 + ["apă"] * 2
+    translations = [
+        "The cat sleeps on the sofa.",
+        "The tractor sleeps on the sofa.",
+        "Pisica doarme pe canapea.",
+        "water",
+        "hammer",
+    ]
+    right, wrong, copied, right_word, wrong_word = shipped.highlight(sources, translations)
+    assert right["score"] > wrong["score"] > copied["score"]
+    assert right["spans"] == right_word["spans"] == []
+    assert [span["text"] for span in wrong["spans"]] == ["tractor"]
+    assert [span["text"] for span in wrong["source_spans"]] == ["Pisica"]
+    assert [span["text"] for span in wrong_word["spans"]] == ["hammer"]
+
+
+def test_the_shipped_model_finds_an_error_after_a_thousand_words(shipped):
+    source, good = (
+        "Copiii merg dimineața la școală cu autobuzul. ",
+        "The children go to school by bus in the morning. ",
+    )
+    (result,) = shipped.highlight(
+        source * 100 + "Pisica doarme pe canapea.", good * 100 + "The tractor sleeps on the sofa."
+    )
+    assert [span["text"] for span in result["spans"]] == ["tractor"]

@@ -16,6 +16,12 @@ class Hardware:
     dtype: torch.dtype
     int8: bool = False  # for the forward pass of a model that has the ranges for it
 
+    def __post_init__(self) -> None:
+        # On a CPU torch keeps a kernel for each shape of batch, and its default of 1,024 of them
+        # takes gigabytes.
+        for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+            os.environ.setdefault(cache, "256")
+
     @classmethod
     def detect(cls, device: str | None = None, precision: str | None = None) -> "Hardware":
         """Arguments win over QELENS_DEVICE and QELENS_PRECISION, which win over detection."""

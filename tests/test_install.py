@@ -1,0 +1,26 @@
+"""The package as users install it: alone, away from the checkout."""
+
+import json
+import sys
+
+import pytest
+from conftest import ROOT, run_in
+
+pytestmark = pytest.mark.slow
+
+
+def test_a_wheel_and_a_git_url_each_highlight_a_file(tmp_path):
+    run_in(tmp_path, sys.executable, "-m", "venv", "env")
+    run_in(tmp_path, "env/bin/pip", "wheel", "--no-deps", str(ROOT))
+    row = {"source": "Pisica doarme pe canapea.", "translation": "The tractor sleeps on the sofa."}
+    (tmp_path / "rows.jsonl").write_text(json.dumps(row))
+    for package in (str(next(tmp_path.glob("*.whl"))), f"git+{ROOT.as_uri()}"):
+        pinned = ("--constraint", str(ROOT / "constraints.txt"))
+        run_in(tmp_path, "env/bin/pip", "install", "--no-compile", *pinned, package)
+        result = json.loads(run_in(tmp_path, "env/bin/qelens", "highlight", "rows.jsonl"))
+        assert [span["text"] for span in result["spans"]] == ["tractor"]
+        installed = {
+            p["name"] for p in json.loads(run_in(tmp_path, "env/bin/pip", "list", "--format=json"))
+        }
+        assert not installed & {"dvc", "pandas", "mlflow", "kfp", "bentoml", "transformers"}
+        run_in(tmp_path, "env/bin/pip", "uninstall", "--yes", "qelens")
