@@ -23,7 +23,7 @@ from qelens.model.manifest import WEIGHTS_FILE, Manifest
 from qelens.model.model import Model
 from qelens.records import MAX_CHARACTERS, Result, Segment, Word, unscored
 from qelens.text.subwords import Pair
-from qelens.text.windows import WHOLE_UP_TO, Window, split_windows
+from qelens.text.windows import Window, split_windows
 from qelens.text.words import Words, split_words
 
 # What is left of the score after a rule's finding on either side, by its severity.
@@ -143,8 +143,6 @@ class Highlighter:
         pair = Pair(vocabulary.encode(source), vocabulary.encode(target))
         if not segment.translation.strip() or not pair.word_count:
             windows = []
-        elif len(pair) <= min(WHOLE_UP_TO, limit):
-            windows = [Window(pair, 0, 0)]
         else:
             source_starts, target_starts = map(vocabulary.sentence_positions, (source, target))
             windows = split_windows(pair, source_starts, target_starts, limit)

@@ -16,6 +16,7 @@ from qelens.text.subwords import Pair
 # Word losses are a few tenths per word, and would otherwise lose out to the sentence's.
 _WORD_WEIGHT = 4.0
 _SOURCE_WEIGHT = 0.5
+_SPOILT_WEIGHT = 3.0  # one spoilt word would otherwise be drowned by the clean ones around it
 
 
 @dataclass(frozen=True)
@@ -27,14 +28,15 @@ class Example:
     hter: float = math.nan
     word_labels: np.ndarray | None = None  # 0 to 1: the source's words, then the target's
     mean_risk: float = math.nan  # what the target words' risks should average
-    da_is_ceiling: bool = False  # damage of unknown size: any lower score is right too
+    # Synthetic damage: its place is certain, but not its size, so any lower DA is right too.
+    is_spoilt: bool = False
 
 
 def loss(network: Network, batch: Batch, examples: Sequence[Example]) -> Tensor:
     top = network(batch)
     wanted = to_quality(torch.tensor([[e.da, e.hter] for e in examples])).to(top)
     errors = torch.where(wanted.isnan(), 0, network.quality(top, batch) - wanted.nan_to_num())
-    ceiling = torch.tensor([[e.da_is_ceiling, False] for e in examples], device=top.device)
+    ceiling = torch.tensor([[e.is_spoilt, False] for e in examples], device=top.device)
     total = torch.where(ceiling, errors.relu(), errors).square().sum(1).mean()
     if network.word_head is not None:
         logits = batch.word_maxima(network.subword_logits(top))
@@ -57,6 +59,8 @@ def _word_loss(logits: Tensor, examples: Sequence[Example]) -> Tensor:
         np.nan,
     )
     weights = ~labels.isnan() * torch.where(in_target > 0, 1.0, _SOURCE_WEIGHT)
+    is_spoilt = torch.tensor([[e.is_spoilt] for e in examples], device=logits.device)
+    weights = weights * torch.where(is_spoilt & (labels == 1), _SPOILT_WEIGHT, 1.0)
     by_word = functional.binary_cross_entropy_with_logits(
         logits, labels.nan_to_num(), weights, reduction="none"
     )

@@ -36,13 +36,17 @@ class Mixture(Strict):
         return cls(target=target.tolist(), source=source.tolist())
 
     def labels(
-        self, signals: Signals, surprisal: np.ndarray | None, hter: float, sharpness: float
+        self, signals: Signals, surprisal: np.ndarray | None, mean: float, sharpness: float
     ) -> np.ndarray:
         """Soft labels for the source's words, then the target's."""
         target = self.target @ _target_features(signals, surprisal)
         source = self.source @ _source_features(signals, target)
-        mean = float(np.clip(hter, *_MEAN_LABEL))
         return np.concatenate([with_mean(sharpness * side, mean) for side in (source, target)])
+
+
+def error_share(hter: float, da: float) -> float:
+    """What a sentence's labels average: its HTER, unless DA says that the edits were for style."""
+    return float(np.clip(min(hter, 1.1 - da / 100), *_MEAN_LABEL))
 
 
 def with_mean(logits: np.ndarray, mean: float) -> np.ndarray:

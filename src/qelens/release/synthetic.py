@@ -15,6 +15,19 @@ from qelens.text.words import VARIABLE
 _MIRRORED_SHARE = 0.4  # a post-edit's source is also a good translation of the post-edit
 _PHRASE_LENGTHS = (1, 1, 1, 2, 2, 3, 4, 5, 7)
 _JOINED_WORDS = 55
+# The share of sentences that each damage is tried on. What a model learns at once needs few
+# cases, and what suits few sentences needs many tries.
+_TRIES = {
+    "copied_source": 0.1,
+    "unrelated": 0.04,
+    "omission": 0.3,
+    "addition": 0.1,
+    "repetition": 0.12,
+    "changed_number": 0.25,
+    "changed_name": 0.4,
+    "wrong_word": 0.4,
+    "negation": 0.45,
+}
 
 
 def align_post_edits(model: Model, pair: str, table: pd.DataFrame) -> list[Aligned]:
@@ -38,18 +51,12 @@ def by_direction(sentences: Sequence[Aligned], random: Random) -> list[list[Alig
 
 def training_cases(sentences: Sequence[Aligned], random: Random) -> Iterator[Case]:
     """For each sentence: a clean case, about one spoilt one, and a right and a wrong phrase."""
-    # How often each kind is tried: those that a model learns at once need few cases, and
-    # those that suit few sentences need many tries.
-    tries = {"copied_source": 0.08, "unrelated": 0.08, "changed_number": 0.5, "negation": 0.45}
-    tries |= {"omission": 0.25, "changed_name": 0.4}
     for group in by_direction(sentences, random):
         for clean in group:
             other = random.choice(group)
             yield _clean_case(clean, other, random)
             for kind, damage in DAMAGES.items():
-                if random.random() < tries.get(kind, 0.15) and (
-                    case := damage(clean, other, random)
-                ):
+                if random.random() < _TRIES[kind] and (case := damage(clean, other, random)):
                     yield case
             yield from _short_cases(clean, other, random)
 

@@ -80,6 +80,4 @@ def _synthetic_examples(
     for case in training_cases(align_post_edits(model, pair, rows), Random(f"{pair} {seed}")):
         texts = ([" ".join(words)] for words in (case.source, case.target))
         (encoded,) = model.vocabulary.encode_pretokenized(*texts)
-        yield Example(
-            encoded, case.da, case.hter, case.word_labels, da_is_ceiling=case.da < CLEAN_DA
-        )
+        yield Example(encoded, case.da, case.hter, case.word_labels, is_spoilt=case.da < CLEAN_DA)

@@ -11,7 +11,7 @@ from qelens.evaluation.protocols import all_errors
 from qelens.evaluation.selection import best_views
 from qelens.model.manifest import AttributorSettings, Strict
 from qelens.model.model import Model
-from qelens.release.mixture import Mixture, ablation
+from qelens.release.mixture import Mixture, ablation, error_share
 from qelens.release.signals import teacher_signals
 from qelens.stages.settings import ReleaseSettings
 from qelens.stages.train import encode
@@ -59,12 +59,16 @@ def label(
     """Write soft word labels for a round's share of a pair's train rows, never reading tags."""
     model = Model.load(teacher)
     chosen = Mixtures.model_validate_json((mixtures / MIXTURES_FILE).read_bytes())
-    table = read_table(data, pair, "train")[["source", "translation", "hter", "surprisal_sum"]]
+    table = read_table(data, pair, "train")[
+        ["source", "translation", "da", "hter", "surprisal_sum"]
+    ]
     # Rounds take turns at the rows, so that no student labels a row that it learned words from.
     rows = sample(table[round_ - 1 :: ROUNDS], settings.label_rows.get(pair))
     signals = teacher_signals(model, chosen.heads, encode(model, rows), f"Labelling {pair}")
     labels = [
-        chosen.pairs[pair].labels(words, row.surprisal_sum, row.hter, settings.sharpness)
+        chosen.pairs[pair].labels(
+            words, row.surprisal_sum, error_share(row.hter, row.da), settings.sharpness
+        )
         for words, row in zip(signals, rows.itertuples(), strict=True)
     ]
     with atomic_output(out) as draft:

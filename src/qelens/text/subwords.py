@@ -71,8 +71,10 @@ class Vocabulary:
 
     def sentence_positions(self, words: Words) -> list[int]:
         """Where each of the text's sentences starts, among its subwords."""
-        positions = list(accumulate((len(self.piece_ids(p)) for p in words.pieces), initial=0))
         starts = sentence_starts(words.text)
+        if len(starts) < 2:
+            return [0]
+        positions = list(accumulate((len(self.piece_ids(p)) for p in words.pieces), initial=0))
         return [positions[bisect_left(words.piece_starts, start)] for start in starts]
 
     def encode_pretokenized(self, sources: Sequence[str], targets: Sequence[str]) -> list[Pair]:

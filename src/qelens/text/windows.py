@@ -1,4 +1,4 @@
-"""Long segments as aligned windows, each about the size of a training sentence."""
+"""Segments as aligned windows: a sentence each where possible, as in the training data."""
 
 import math
 from bisect import bisect_left
@@ -8,7 +8,6 @@ from itertools import pairwise
 from qelens.text.subwords import Pair, Subwords
 from qelens.text.words import NO_WORD
 
-WHOLE_UP_TO = 96  # subwords in a pair; past this, accuracy is better a sentence at a time
 _LONGEST_WINDOW = 256
 _SHORTEST_SENTENCE = 4
 _BAND = 12  # how many sentences an alignment may stray from the diagonal
@@ -57,6 +56,8 @@ def _edges(starts: list[int], length: int) -> list[int]:
 
 def _align(pair: Pair, source: list[int], target: list[int]) -> list[Cut]:
     """Match sentences by length, after Gale and Church (1993), and by shared subwords."""
+    if min(len(source), len(target)) <= 2:  # one sentence, so nowhere to cut
+        return []
     ratio = (target[-1] + 1) / (source[-1] + 1)
 
     def mismatch(source_ids: list[int], target_ids: list[int]) -> float:
