@@ -65,6 +65,7 @@ def fit_calibration(
     from sklearn.linear_model import LogisticRegression
 
     by_word = [np.concatenate(list(signals)), np.repeat(hter, [len(row) for row in signals])]
-    fitted = LogisticRegression(C=100).fit(np.column_stack(by_word), np.concatenate(list(tags)))
+    inputs = np.column_stack(by_word).astype(float)
+    fitted = LogisticRegression(C=100).fit(inputs, np.concatenate(list(tags)))
     (signal, sentence), (bias,) = fitted.coef_[0].round(4), fitted.intercept_.round(4)
     return Calibration(signal=max(signal, _LEAST_SLOPE), hter=sentence, bias=bias)

@@ -16,7 +16,7 @@ from qelens.errors import QelensError
 from qelens.highlight.languages import language_warnings
 from qelens.highlight.locate import locate_model
 from qelens.highlight.rules import SideFindings, check_rules
-from qelens.highlight.spans import find_spans
+from qelens.highlight.spans import coverage, find_spans
 from qelens.model.folder import file_digest
 from qelens.model.hardware import Hardware
 from qelens.model.manifest import WEIGHTS_FILE, Manifest
@@ -171,7 +171,7 @@ class Highlighter:
         if not item.segment.translation.strip():
             score, hter = 0.0, 1.0
             source_risks[:] = 1
-        elif not outputs or _all_verified((item.source, item.target), findings):
+        elif _all_verified((item.source, item.target), findings):
             score, hter = 100.0, 0.0
             source_risks[:] = target_risks[:] = 0
         else:
@@ -205,11 +205,11 @@ def _refusal(segment: Segment) -> str | None:
 
 def _all_verified(sides: Sequence[Words], findings: Sequence[SideFindings]) -> bool:
     """Whether the segment is only numbers, addresses or codes that were rightly carried over."""
-    return any(found.verified for found in findings) and all(
-        any(left <= start and end <= right for left, right in found.verified)
-        for words, found in zip(sides, findings, strict=True)
-        for start, end in words.offsets
-    )
+    for words, found in zip(sides, findings, strict=True):
+        verified = coverage(words.text, found.verified)
+        if not all(all(verified[start:end]) for start, end in words.offsets):
+            return False
+    return True
 
 
 def _word_records(words: Words, word_risks: np.ndarray) -> list[Word]:

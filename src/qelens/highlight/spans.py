@@ -3,15 +3,23 @@
 from qelens.highlight.rules import SideFindings
 from qelens.model.manifest import Thresholds
 from qelens.records import Span, Word
+from qelens.text.words import Offsets
+
+
+def coverage(text: str, ranges: list[Offsets]) -> bytearray:
+    """1 for each character in one of the ranges, and 0 for the rest."""
+    covered = bytearray(len(text))
+    for start, end in ranges:
+        covered[start:end] = b"\1" * (end - start)
+    return covered
 
 
 def find_spans(
     text: str, words: list[Word], findings: SideFindings, thresholds: Thresholds
 ) -> list[Span]:
     """The rules' spans, and the model's on text that no rule has spoken for, in text order."""
-    settled = bytearray(len(text))
-    for start, end in [*findings.verified, *((s["start"], s["end"]) for s in findings.spans)]:
-        settled[start:end] = b"\1" * (end - start)
+    flagged = [(span["start"], span["end"]) for span in findings.spans]
+    settled = coverage(text, findings.verified + flagged)
     spans: list[Span] = []
     for word in words:
         start, end = word["start"], word["end"]

@@ -14,6 +14,7 @@ from qelens.text.words import NO_WORD, Words, sentence_starts, split_words
 # The RoBERTa family's special ids. A pair reads <s> source </s> </s> translation </s>.
 START, PAD, END, UNKNOWN = 0, 1, 2, 3
 SPECIALS_PER_PAIR = 4
+_LONGEST_REMEMBERED = 40
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,11 @@ class Vocabulary:
     def __init__(self, tokenizer_file: Path) -> None:
         self._tokenizer = Tokenizer.from_file(str(tokenizer_file))
         self._bare_space = self._tokenizer.token_to_id("▁")
-        self.piece_ids = lru_cache(maxsize=100_000)(self._piece_ids)
+        self._remembered_ids = lru_cache(maxsize=100_000)(self._piece_ids)
+
+    def piece_ids(self, piece: str) -> list[int]:
+        is_short = len(piece) <= _LONGEST_REMEMBERED  # which bounds the cache's memory
+        return self._remembered_ids(piece) if is_short else self._piece_ids(piece)
 
     def _piece_ids(self, piece: str) -> list[int]:
         # The bare space before punctuation or a Chinese word is an artefact of cutting pieces.
