@@ -26,6 +26,8 @@ training:
   epochs: 2
   batch_size: 16
   learning_rate: 0.0005
+  tags_learning_rate: 0.0015  # for the supervised baseline
+  word_weight: 40  # of its word loss, against the sentence loss
   rows: null  # a seeded sample of the train split; null takes all
   dev_rows: 500  # the same, for choosing the best epoch
   seed: 0
@@ -61,6 +63,8 @@ release:
   student:
     <<: *teacher
     blocks: null
+    learning_rate: 0.0007
+    word_weight: 10
     dev_rows: 50
     seed: 1
   calibration_rows: 600
@@ -87,6 +91,8 @@ profiles:
       adapter_rank: 0
       epochs: 6
       learning_rate: 0.003
+      tags_learning_rate: null
+      word_weight: 4
     attribution:
       information_bottleneck: {layers: null, dev_rows: 20, test_rows: 20}
       lime: {steps: 60, dev_rows: 10, test_rows: 20}

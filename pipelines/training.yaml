@@ -13,11 +13,11 @@
 #    pairs: list [Default: ['ro-en']]
 #    profile: str [Default: 'default']
 #    registry: str [Default: '{"name": "qelens", "pearson_margin": 0.01}']
-#    release: str [Default: '{"pairs": ["ro-en", "et-en", "ne-en", "si-en", "ru-en", "en-de", "en-zh"], "teacher": {"encoder": {"name": "FacebookAI/xlm-roberta-base", "revision": "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089"}, "frozen_blocks": 3, "adapter_rank": 32, "epochs": 1, "batch_size": 16, "learning_rate": 0.0004, "warmup": 0.05, "dev_rows": 300}, "mixture_rows": 250, "label_rows": {"si-en": 1500, "ru-en": 2000, "en-de": 2000, "en-zh": 2000}, "sharpness": 1.5, "synthetic_rows": 400, "student": {"encoder": {"name": "FacebookAI/xlm-roberta-base", "revision": "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089"}, "frozen_blocks": 3, "adapter_rank": 32, "epochs": 1, "batch_size": 16, "learning_rate": 0.0004, "warmup": 0.05, "dev_rows": 50, "blocks": null, "seed": 1}, "calibration_rows": 600, "behaviour_rows": 60}']
+#    release: str [Default: '{"pairs": ["ro-en", "et-en", "ne-en", "si-en", "ru-en", "en-de", "en-zh"], "teacher": {"encoder": {"name": "FacebookAI/xlm-roberta-base", "revision": "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089"}, "frozen_blocks": 3, "adapter_rank": 32, "epochs": 1, "batch_size": 16, "learning_rate": 0.0004, "warmup": 0.05, "dev_rows": 300}, "mixture_rows": 250, "label_rows": {"si-en": 1500, "ru-en": 2000, "en-de": 2000, "en-zh": 2000}, "sharpness": 1.5, "synthetic_rows": 400, "student": {"encoder": {"name": "FacebookAI/xlm-roberta-base", "revision": "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089"}, "frozen_blocks": 3, "adapter_rank": 32, "epochs": 1, "batch_size": 16, "learning_rate": 0.0007, "warmup": 0.05, "dev_rows": 50, "blocks": null, "word_weight": 10, "seed": 1}, "calibration_rows": 600, "behaviour_rows": 60}']
 #    remote: str [Default: '']
 #    repository: str
 #    revision: str [Default: 'HEAD']
-#    training: str [Default: '{"encoder": {"name": "FacebookAI/xlm-roberta-base", "revision": "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089"}, "frozen_blocks": 3, "adapter_rank": 16, "epochs": 2, "batch_size": 16, "learning_rate": 0.0005, "rows": null, "dev_rows": 500, "seed": 0}']
+#    training: str [Default: '{"encoder": {"name": "FacebookAI/xlm-roberta-base", "revision": "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089"}, "frozen_blocks": 3, "adapter_rank": 16, "epochs": 2, "batch_size": 16, "learning_rate": 0.0005, "tags_learning_rate": 0.0015, "word_weight": 40, "rows": null, "dev_rows": 500, "seed": 0}']
 # Outputs:
 #    bentos: system.Artifact
 #    metrics: system.Metrics
@@ -2381,9 +2381,9 @@ root:
           1500, "ru-en": 2000, "en-de": 2000, "en-zh": 2000}, "sharpness": 1.5, "synthetic_rows":
           400, "student": {"encoder": {"name": "FacebookAI/xlm-roberta-base", "revision":
           "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089"}, "frozen_blocks": 3, "adapter_rank":
-          32, "epochs": 1, "batch_size": 16, "learning_rate": 0.0004, "warmup": 0.05,
-          "dev_rows": 50, "blocks": null, "seed": 1}, "calibration_rows": 600, "behaviour_rows":
-          60}'
+          32, "epochs": 1, "batch_size": 16, "learning_rate": 0.0007, "warmup": 0.05,
+          "dev_rows": 50, "blocks": null, "word_weight": 10, "seed": 1}, "calibration_rows":
+          600, "behaviour_rows": 60}'
         description: The teacher's and the student's settings, as in params.yaml.
         isOptional: true
         parameterType: STRING
@@ -2404,8 +2404,8 @@ root:
       training:
         defaultValue: '{"encoder": {"name": "FacebookAI/xlm-roberta-base", "revision":
           "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089"}, "frozen_blocks": 3, "adapter_rank":
-          16, "epochs": 2, "batch_size": 16, "learning_rate": 0.0005, "rows": null,
-          "dev_rows": 500, "seed": 0}'
+          16, "epochs": 2, "batch_size": 16, "learning_rate": 0.0005, "tags_learning_rate":
+          0.0015, "word_weight": 40, "rows": null, "dev_rows": 500, "seed": 0}'
         description: The encoder, epochs, batch size and learning rate, as in params.yaml.
         isOptional: true
         parameterType: STRING

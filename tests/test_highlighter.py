@@ -136,7 +136,7 @@ def test_the_shipped_model_tells_right_from_wrong(shipped):
     assert right["score"] > wrong["score"] > copied["score"]
     assert right["spans"] == right_word["spans"] == []
     assert [span["text"] for span in wrong["spans"]] == ["tractor"]
-    assert [span["text"] for span in wrong["source_spans"]] == ["Pisica"]
+    assert max(wrong["source_words"], key=lambda word: word["risk"])["text"] == "Pisica"
     assert [span["text"] for span in wrong_word["spans"]] == ["hammer"]
 
 

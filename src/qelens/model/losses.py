@@ -13,8 +13,6 @@ from qelens.model.batch import Batch, padded
 from qelens.model.network import Network, to_quality
 from qelens.text.subwords import Pair
 
-# Word losses are a few tenths per word, and would otherwise lose out to the sentence's.
-_WORD_WEIGHT = 4.0
 _SOURCE_WEIGHT = 0.5
 _SPOILT_WEIGHT = 3.0  # one spoilt word would otherwise be drowned by the clean ones around it
 
@@ -32,7 +30,7 @@ class Example:
     is_spoilt: bool = False
 
 
-def loss(network: Network, batch: Batch, examples: Sequence[Example]) -> Tensor:
+def loss(network: Network, batch: Batch, examples: Sequence[Example], word_weight: float) -> Tensor:
     top = network(batch)
     wanted = to_quality(torch.tensor([[e.da, e.hter] for e in examples])).to(top)
     errors = torch.where(wanted.isnan(), 0, network.quality(top, batch) - wanted.nan_to_num())
@@ -40,7 +38,7 @@ def loss(network: Network, batch: Batch, examples: Sequence[Example]) -> Tensor:
     total = torch.where(ceiling, errors.relu(), errors).square().sum(1).mean()
     if network.word_head is not None:
         logits = batch.word_maxima(network.subword_logits(top))
-        total = total + _WORD_WEIGHT * _word_loss(logits, examples)
+        total = total + word_weight * _word_loss(logits, examples)
     return total
 
 

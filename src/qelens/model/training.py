@@ -50,7 +50,7 @@ def fit(
         optimizer.param_groups[0]["lr"] = _learning_rate(step, len(batches), recipe)
         chosen = [examples[index] for index in batches[step]]
         batch = Batch.of([example.pair for example in chosen], hardware.device)
-        scaler.scale(loss(network, batch, chosen)).backward()
+        scaler.scale(loss(network, batch, chosen, recipe.word_weight)).backward()
         scaler.unscale_(optimizer)
         torch.nn.utils.clip_grad_norm_(weights.values(), 1.0)
         scaler.step(optimizer)

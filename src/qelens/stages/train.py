@@ -45,6 +45,9 @@ def train(
 ) -> None:
     """Write the model folder `out`. A killed run goes on from its file in `checkpoints`."""
 
+    if objective == "tags" and recipe.tags_learning_rate:
+        recipe = recipe.model_copy(update={"learning_rate": recipe.tags_learning_rate})
+
     def examples(model: Model) -> list[Example]:
         tables = (
             sample(read_table(data, pair, "train"), recipe.rows, recipe.seed) for pair in pairs
