@@ -59,8 +59,8 @@ class Linear(nn.Module):
 class Norm(nn.Module):
     def __init__(self, weight: Tensor, bias: Tensor, epsilon: float) -> None:
         super().__init__()
-        self.weight = nn.Parameter(weight, requires_grad=False)
-        self.bias = nn.Parameter(bias, requires_grad=False)
+        self.weight = nn.Parameter(weight.clone(), requires_grad=False)
+        self.bias = nn.Parameter(bias.clone(), requires_grad=False)
         self.epsilon = epsilon
 
     def forward(self, inputs: Tensor) -> Tensor:
@@ -129,13 +129,13 @@ class Encoder(nn.Module):
         depth = config["num_hidden_layers"]
         if blocks is not None and blocks > depth:
             raise QelensError(f"The encoder has {depth} blocks, and {blocks} were asked for.")
-        stored = load_file(folder / "model.safetensors")
-        weights = {name.removeprefix("roberta."): tensor for name, tensor in stored.items()}
+        weights = _map_weights(folder)
         epsilon = config["layer_norm_eps"]
         self.width: int = config["hidden_size"]
         self.heads: int = config["num_attention_heads"]
         # No parameter: the table stays memory-mapped, and only the rows in use are read.
-        self.subword_table = weights["embeddings.word_embeddings.weight"]
+        # It has a mapping of its own, so that the blocks' goes once they have been converted.
+        self.subword_table = _map_weights(folder)["embeddings.word_embeddings.weight"]
         positions = weights["embeddings.position_embeddings.weight"][_FIRST_POSITION:]
         self.position_table = positions + weights["embeddings.token_type_embeddings.weight"][0]
         norm = (weights[f"embeddings.LayerNorm.{part}"].float() for part in ("weight", "bias"))
@@ -165,3 +165,8 @@ class Encoder(nn.Module):
         for block in list(self.blocks)[start:stop]:
             hidden = block(hidden, mask)
         return hidden
+
+
+def _map_weights(folder: Path) -> dict[str, Tensor]:
+    stored = load_file(folder / "model.safetensors")
+    return {name.removeprefix("roberta."): tensor for name, tensor in stored.items()}
