@@ -135,7 +135,7 @@ def gradients(options: argparse.Namespace, rows: Rows) -> None:
         return lambda rows: [one(Batch.of([pair], device)) for pair in encoded(rows)]
 
     contenders = {
-        "qelens, 8 steps": (lambda rows: ours.attribute(encoded(rows)), 64 * options.scale)
+        "qelens": (lambda rows: ours.attribute(encoded(rows)), 32 * options.scale)
     }
     for name in stock_precisions():
         contenders[f"Captum {name}, 50 steps"] = (with_captum(name), 2 * options.scale)
@@ -147,7 +147,7 @@ def gradients(options: argparse.Namespace, rows: Rows) -> None:
     print(f"\nOur 50 steps in fp32 differ from Captum's by {gap:.1e} of its largest score.")
     dev = read_table(options.data, "ro-en", "dev")
     dev = sample(dev[da_below_70(dev)], 100)
-    for name, attributor in (("8 steps", ours), ("50 steps in fp32", thorough)):
+    for name, attributor in ((f"{ours.steps} steps", ours), ("50 steps in fp32", thorough)):
         scores = [words.target[0] for words in attributor.attribute(encode(model, dev))]
         print(f"Dev AUC on {len(dev)} rows, {name}: {mean_auc(dev['tags'], scores):.4f}")
 

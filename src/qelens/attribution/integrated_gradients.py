@@ -9,7 +9,7 @@ from qelens.model.batch import Batch
 
 
 class IntegratedGradients(LayerAttributor):
-    default_steps = 8
+    default_steps = 32
 
     def layer_scores(self, hidden: Tensor, batch: Batch, layer: int) -> Tensor:
         pairs, subwords, _ = hidden.shape
