@@ -134,9 +134,7 @@ def gradients(options: argparse.Namespace, rows: Rows) -> None:
 
         return lambda rows: [one(Batch.of([pair], device)) for pair in encoded(rows)]
 
-    contenders = {
-        "qelens": (lambda rows: ours.attribute(encoded(rows)), 32 * options.scale)
-    }
+    contenders = {"qelens": (lambda rows: ours.attribute(encoded(rows)), 32 * options.scale)}
     for name in stock_precisions():
         contenders[f"Captum {name}, 50 steps"] = (with_captum(name), 2 * options.scale)
     race(contenders, rows, options.turns)
