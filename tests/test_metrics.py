@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from sklearn.metrics import average_precision_score, roc_auc_score
 from typer.testing import CliRunner
 
+from qelens.attribution.signal import standardised
 from qelens.cli.main import app
 from qelens.errors import QelensError
 from qelens.evaluation.metrics import bootstrap_interval, corpus_metrics, is_mixed, sentence_metrics
@@ -87,3 +88,8 @@ def test_evaluate_prints_json(tmp_path, tags):
 def test_evaluate_names_what_is_wrong(tmp_path, gold, scores, message):
     with pytest.raises(QelensError, match=message):
         evaluate_files(*write_files(tmp_path, gold, scores))
+
+
+@given(st.floats(-50, 50), st.integers(1, 40))
+def test_equal_scores_standardise_to_zero(score, words):
+    assert not standardised(np.full((2, words), score)).any()

@@ -9,7 +9,9 @@ def standardised(scores: np.ndarray) -> np.ndarray:
     """Zero mean and unit spread over the last axis, which holds one sentence's words."""
     if not scores.size:
         return scores
-    centred = scores - scores.mean(-1, keepdims=True)
+    # Equal scores must give exact zeros, which the rounding of their mean would not.
+    shifted = scores - scores[..., :1]
+    centred = shifted - shifted.mean(-1, keepdims=True)
     return centred / np.maximum(centred.std(-1, keepdims=True), 1e-20)
 
 
