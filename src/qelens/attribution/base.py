@@ -99,7 +99,7 @@ class LayerAttributor(Attributor):
     def _layers(self, batch: Batch) -> Iterator[tuple[int, int, Tensor]]:
         hidden, reached = self.network.layer(batch, 0), 0
         for layer, position in sorted((int(view), at) for at, view in enumerate(self.views)):
-            hidden, reached = self.network.encoder(hidden, batch.mask, reached, layer), layer
+            hidden, reached = self.network.carry(hidden, batch, reached, layer), layer
             yield position, layer, hidden.float()
 
 

@@ -13,7 +13,7 @@ class GradientTimesHidden(Attributor):
         states = {min(layers): self.network.layer(batch, min(layers)).requires_grad_()}
         with torch.enable_grad():
             for layer in range(min(layers), max(layers)):
-                states[layer + 1] = self.network.encoder.blocks[layer](states[layer], batch.mask)
+                states[layer + 1] = self.network.carry(states[layer], batch, layer, layer + 1)
             top = self.network.top(states[max(layers)], batch, max(layers))
             chosen = [states[layer] for layer in layers]
             gradients = torch.autograd.grad(self.explained(top, batch).sum(), chosen)

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from qelens.text.subwords import PAD, Pair
+from qelens.text.subwords import END, PAD, START, Pair
 from qelens.text.words import NO_WORD
 
 
@@ -27,6 +27,23 @@ class Batch:
         mask = positions < ends[:, 1:]
         ids = padded([pair.ids for pair in pairs], PAD)
         return cls(pairs, ids, words, mask, in_target=mask & (positions >= ends[:, :1]))
+
+    @property
+    def same_side(self) -> Tensor:
+        """[pairs, subwords, subwords]"""
+        return self.in_target[:, :, None] == self.in_target[:, None, :]
+
+    @property
+    def is_text(self) -> Tensor:
+        """[pairs, subwords], false for padding and the special subwords."""
+        return (self.ids > END).to(self.mask.device)
+
+    def apart(self) -> tuple[Tensor, Tensor]:
+        """Ids and positions that lay the translation out as an input of its own."""
+        in_target = self.in_target.cpu()
+        opening = in_target.int().argmax(1, keepdim=True)
+        positions = torch.arange(in_target.shape[1]) - opening * in_target
+        return self.ids.scatter(1, opening, START), positions
 
     def take(self, rows: Tensor) -> "Batch":
         tensors = (self.ids, self.words, self.mask, self.in_target)

@@ -14,6 +14,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from qelens.errors import QelensError
+from qelens.model.subword_table import SubwordTable
 from qelens.text.subwords import PAD
 
 _FIRST_POSITION = PAD + 1
@@ -90,17 +91,20 @@ class Block(nn.Module):
     def forward(
         self,
         hidden: Tensor,
-        mask: Tensor,
+        visible: Tensor,
         first_only: bool = False,
         traces: list[AttentionTrace] | None = None,
     ) -> Tensor:
-        """[pairs, subwords, width] to the same, or to the first subword alone."""
+        """[pairs, subwords, width] to the same, or to the first subword alone.
+
+        `visible` is [pairs, 1 or subwords, subwords]: what each subword may attend to.
+        """
         pairs, subwords, width = hidden.shape
         projected = self.qkv(hidden.reshape(-1, width)).view(pairs, subwords, 3, self.heads, -1)
         query, key, value = projected.permute(2, 0, 3, 1, 4).contiguous().unbind()
         if first_only:
-            query, hidden = query[:, :, :1], hidden[:, :1]
-        visible = mask[:, None, None, :]
+            query, hidden, visible = query[:, :, :1], hidden[:, :1], visible[:, :1]
+        visible = visible[:, None]
         if hidden.is_cuda and traces is None:
             context = functional.scaled_dot_product_attention(query, key, value, visible)
         else:
@@ -129,13 +133,12 @@ class Encoder(nn.Module):
         depth = config["num_hidden_layers"]
         if blocks is not None and blocks > depth:
             raise QelensError(f"The encoder has {depth} blocks, and {blocks} were asked for.")
-        weights = _map_weights(folder)
+        stored = load_file(folder / "model.safetensors")
+        weights = {name.removeprefix("roberta."): tensor for name, tensor in stored.items()}
         epsilon = config["layer_norm_eps"]
         self.width: int = config["hidden_size"]
         self.heads: int = config["num_attention_heads"]
-        # No parameter: the table stays memory-mapped, and only the rows in use are read.
-        # It has a mapping of its own, so that the blocks' goes once they have been converted.
-        self.subword_table = _map_weights(folder)["embeddings.word_embeddings.weight"]
+        self.subword_table = SubwordTable(folder / "model.safetensors")
         positions = weights["embeddings.position_embeddings.weight"][_FIRST_POSITION:]
         self.position_table = positions + weights["embeddings.token_type_embeddings.weight"][0]
         norm = (weights[f"embeddings.LayerNorm.{part}"].float() for part in ("weight", "bias"))
@@ -153,9 +156,10 @@ class Encoder(nn.Module):
     def linears(self) -> dict[str, Linear]:
         return {name: module for name, module in self.named_modules() if isinstance(module, Linear)}
 
-    def embed(self, ids: Tensor) -> Tensor:
+    def embed(self, ids: Tensor, positions: Tensor | None = None) -> Tensor:
         """Layer 0, in the encoder's precision and on its device."""
-        summed = functional.embedding(ids, self.subword_table) + self.position_table[: ids.shape[1]]
+        places = self.position_table[slice(ids.shape[1]) if positions is None else positions]
+        summed = self.subword_table[ids] + places
         return self.norm(summed.to(self.norm.weight))
 
     def forward(
@@ -163,10 +167,5 @@ class Encoder(nn.Module):
     ) -> Tensor:
         """Carry layer `start` up to layer `stop`."""
         for block in list(self.blocks)[start:stop]:
-            hidden = block(hidden, mask)
+            hidden = block(hidden, mask[:, None])
         return hidden
-
-
-def _map_weights(folder: Path) -> dict[str, Tensor]:
-    stored = load_file(folder / "model.safetensors")
-    return {name.removeprefix("roberta."): tensor for name, tensor in stored.items()}

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from qelens.errors import QelensError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST_FILE = "manifest.json"
 WEIGHTS_FILE = "weights.safetensors"
 ENCODER_FOLDER = "encoder"
@@ -32,6 +32,7 @@ class Architecture(Strict):
     blocks: int | None = Field(default=None, ge=1)  # None keeps all of the encoder's
     frozen_blocks: int = Field(default=0, ge=0)
     adapter_rank: int = Field(default=0, ge=0)  # 0 trains the blocks' own weights
+    separate_blocks: int = Field(default=0, ge=0)  # that read each side alone, below a matcher
     word_head: bool = False
 
 
@@ -85,4 +86,7 @@ class Manifest(Strict):
             raise QelensError(f"{path} is damaged: {error}") from error
 
     def write(self, folder: Path) -> None:
-        (folder / MANIFEST_FILE).write_text(self.model_dump_json(indent=2) + "\n", encoding="utf-8")
+        current = self.model_copy(update={"format_version": FORMAT_VERSION})
+        (folder / MANIFEST_FILE).write_text(
+            current.model_dump_json(indent=2) + "\n", encoding="utf-8"
+        )

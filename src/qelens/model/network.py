@@ -5,10 +5,12 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
+from qelens.errors import QelensError
 from qelens.model.batch import Batch
 from qelens.model.encoder import AttentionTrace, Encoder, Linear
 from qelens.model.hardware import Hardware
 from qelens.model.manifest import Architecture
+from qelens.model.matcher import Matcher
 
 # The sentence head gives two qualities near unit scale. Both are higher for a better
 # translation, so an error lowers either and attributors need no sign for each objective.
@@ -45,6 +47,10 @@ class Network(nn.Module):
         self.sentence_hidden = nn.Linear(summary_width, width // 2)
         self.sentence_output = nn.Linear(width // 2, 2)
         self.word_head = nn.Linear(width, 1) if architecture.word_head else None
+        self.separate_blocks = architecture.separate_blocks
+        if self.separate_blocks >= self.depth:
+            raise QelensError(f"separate_blocks must leave some of the {self.depth} blocks.")
+        self.matcher = Matcher(width) if self.separate_blocks else None
 
     @property
     def depth(self) -> int:
@@ -62,16 +68,32 @@ class Network(nn.Module):
 
     def layer(self, batch: Batch, index: int) -> Tensor:
         """[pairs, subwords, width]"""
-        return self.encoder(self.encoder.embed(batch.ids), batch.mask, stop=index)
+        inputs = batch.apart() if self.separate_blocks else (batch.ids,)
+        return self.carry(self.encoder.embed(*inputs), batch, 0, index)
+
+    def carry(
+        self,
+        hidden: Tensor,
+        batch: Batch,
+        start: int,
+        stop: int,
+        traces: list[AttentionTrace] | None = None,
+    ) -> Tensor:
+        """Carry layer `start` up to layer `stop`. The top keeps only what the heads read."""
+        together = batch.mask[:, None]
+        apart = together & batch.same_side if start < self.separate_blocks else together
+        for index in range(start, stop):
+            if self.matcher is not None and index == self.separate_blocks:
+                hidden = self.matcher(hidden, batch)
+            visible = apart if index < self.separate_blocks else together
+            first_only = self.word_head is None and index == self.depth - 1
+            hidden = self.encoder.blocks[index](hidden, visible, first_only, traces)
+        return hidden
 
     def top(
         self, hidden: Tensor, batch: Batch, start: int, traces: list[AttentionTrace] | None = None
     ) -> Tensor:
-        """Carry layer `start` to the top, keeping only the positions that the heads read."""
-        for index in range(start, self.depth):
-            first_only = self.word_head is None and index == self.depth - 1
-            hidden = self.encoder.blocks[index](hidden, batch.mask, first_only, traces)
-        return hidden.float()
+        return self.carry(hidden, batch, start, self.depth, traces).float()
 
     def quality(self, top: Tensor, batch: Batch) -> Tensor:
         """[pairs, 2]"""
@@ -88,4 +110,4 @@ class Network(nn.Module):
         return self.word_head(top).squeeze(-1)
 
     def forward(self, batch: Batch) -> Tensor:
-        return self.top(self.encoder.embed(batch.ids), batch, start=0)
+        return self.top(self.layer(batch, 0), batch, start=0)

@@ -9,6 +9,7 @@ class Recipe(Strict):
     encoder: EncoderName
     blocks: int | None = None
     frozen_blocks: int = 0
+    separate_blocks: int = 0
     adapter_rank: int = 0
     epochs: int = Field(ge=1)
     batch_size: int = Field(ge=1)
