@@ -9,17 +9,17 @@ that only reading, keeping and writing are timed. It sets that time against the 
 
 import argparse
 import json
-import multiprocessing
 import random
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
+
+from race import new_process, peak_megabytes
 
 from qelens.formats import open_document
 from qelens.formats.findings import describe, sided_spans
@@ -31,7 +31,7 @@ ROOT = Path(__file__).parent.parent
 
 
 def in_new_process(function: Callable[..., Any], *arguments: Any) -> Any:
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+    with new_process() as pool:
         return pool.submit(function, *arguments).result()
 
 
@@ -69,9 +69,7 @@ def time_file(path: Path, output: str, results: list[Result]) -> tuple[float, fl
         else:
             with out.open("wb") as file:
                 WRITERS[output]([(path.name, job.run(document.units()))], file)
-    # Unlike getrusage, this leaves out the parent's memory. Linux only.
-    peak = Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]
-    return time.perf_counter() - started, int(peak) / 1024
+    return time.perf_counter() - started, peak_megabytes()
 
 
 def scaling(model: str | None, sizes: list[int]) -> None:

@@ -1,18 +1,20 @@
 """The stock ways to do what qelens does, on the same weights, each with its best settings."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import numpy as np
 import torch
+from race import Rows, Run
 from torch import Tensor, nn
 from transformers import AutoModel, AutoModelForSequenceClassification, PreTrainedTokenizerFast
 from transformers.utils import logging
 
-from qelens.model.hardware import Hardware
+from qelens.attribution.base import by_word
+from qelens.model.batch import Batch
+from qelens.model.hardware import PRECISIONS, Hardware
 from qelens.model.model import Model
-
-Rows = Sequence[tuple[str, str]]
-Run = Callable[[Rows], object]
+from qelens.text.subwords import UNKNOWN
 
 logging.set_verbosity_error()
 logging.disable_progress_bar()
@@ -33,63 +35,79 @@ def sorted_batches(
         yield dict(tokenizer.pad({"input_ids": ids[start : start + size]}, return_tensors="pt"))
 
 
-def classifier(encoder: Path, dtype: torch.dtype = torch.float32) -> nn.Module:
-    return AutoModelForSequenceClassification.from_pretrained(encoder, num_labels=1, dtype=dtype)
+def classifier(encoder: Path, precision: str = "fp32") -> nn.Module:
+    """With an untrained head, which is the same in every peer."""
+    stock = AutoModelForSequenceClassification.from_pretrained(
+        encoder, num_labels=1, dtype=PRECISIONS[precision]
+    )
+    generator = torch.Generator().manual_seed(0)
+    for weight in stock.classifier.parameters():
+        weight.data = (torch.randn(weight.shape, generator=generator) * 0.02).to(weight.dtype)
+    return stock
 
 
-def _batch_size(hardware: Hardware) -> int:
-    return 512 if hardware.device.type == "cuda" else 16
+def _scoring(encoder: Path, score: Callable[[dict[str, Tensor]], np.ndarray]) -> Run:
+    """Scores come in order of length."""
+    tokenizer, size = tokenizer_of(encoder), 512 if torch.cuda.is_available() else 16
+    return lambda rows: np.concatenate(
+        [score(batch).ravel() for batch in sorted_batches(tokenizer, rows, size)]
+    )
 
 
-def transformers_score(encoder: Path, dtype: torch.dtype) -> Run:
-    hardware, tokenizer = Hardware.detect(), tokenizer_of(encoder)
-    stock = classifier(encoder, dtype).to(hardware.device)
+def transformers_score(encoder: Path, precision: str) -> Run:
+    device = Hardware.detect().device
+    stock = classifier(encoder, precision).to(device)
 
     @torch.inference_mode()
-    def run(rows: Rows) -> list[Tensor]:
-        return [
-            stock(**{name: ids.to(hardware.device) for name, ids in batch.items()}).logits.cpu()
-            for batch in sorted_batches(tokenizer, rows, _batch_size(hardware))
-        ]
+    def score(batch: dict[str, Tensor]) -> np.ndarray:
+        logits = stock(**{name: ids.to(device) for name, ids in batch.items()}).logits
+        return logits.float().cpu().numpy()
 
-    return run
+    return _scoring(encoder, score)
 
 
-def export_onnx(encoder: Path, file: Path) -> None:
+def export_onnx(encoder: Path, folder: Path) -> None:
+    """Write fp32.onnx and, for ONNX Runtime, int8.onnx."""
+    from onnxruntime.quantization import quantize_dynamic
+
     example = next(sorted_batches(tokenizer_of(encoder), [("a", "b c"), ("d e f", "g")], 2))
     names = ["input_ids", "attention_mask"]
     torch.onnx.export(
         classifier(encoder),
         tuple(example[name] for name in names),
-        file,
+        folder / "fp32.onnx",
         input_names=names,
         dynamic_axes={name: {0: "rows", 1: "subwords"} for name in names},
         dynamo=False,
     )
+    quantize_dynamic(
+        folder / "fp32.onnx",
+        folder / "int8.onnx",
+        op_types_to_quantize=["MatMul"],
+        per_channel=True,
+    )
 
 
-def _exported_score(encoder: Path, call: Callable[[dict], object]) -> Run:
-    tokenizer = tokenizer_of(encoder)
-    return lambda rows: [
-        call({name: ids.numpy() for name, ids in batch.items()})
-        for batch in sorted_batches(tokenizer, rows, 16)
-    ]
+def _arrays(batch: dict[str, Tensor]) -> dict[str, np.ndarray]:
+    return {name: ids.numpy() for name, ids in batch.items()}
 
 
 def onnx_runtime_score(encoder: Path, file: Path) -> Run:
     import onnxruntime
 
+    onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = torch.get_num_threads()
     session = onnxruntime.InferenceSession(file, options)
-    return _exported_score(encoder, lambda inputs: session.run(None, inputs))
+    return _scoring(encoder, lambda batch: session.run(None, _arrays(batch))[0])
 
 
 def openvino_score(encoder: Path, file: Path) -> Run:
     import openvino
 
     threads = {"INFERENCE_NUM_THREADS": torch.get_num_threads()}
-    return _exported_score(encoder, openvino.Core().compile_model(file, "CPU", threads))
+    compiled = openvino.Core().compile_model(file, "CPU", threads)
+    return _scoring(encoder, lambda batch: compiled(_arrays(batch))[0])
 
 
 def transformers_training(encoder: Path, mixed_precision: bool) -> Run:
@@ -135,3 +153,43 @@ class StockCopy(nn.Module):
     def forward(self, scale: Tensor, ids: Tensor) -> Tensor:
         self.scale = scale
         return self.head(self.encoder(ids).last_hidden_state[:, 0].float())[:, 0]
+
+
+def captum_gradients(folder: Path, layer: int, precision: str) -> Run:
+    """Gives each pair's target words' scores, from Captum's default of 50 steps."""
+    import captum.attr
+
+    exact = Model.load(folder, Hardware.detect(precision="fp32"))
+    stock, device = StockCopy(exact, layer, PRECISIONS[precision]), exact.hardware.device
+    method = captum.attr.LayerIntegratedGradients(stock, stock.tap)
+
+    def one(batch: Batch) -> np.ndarray:
+        scale = torch.ones(1, device=device)
+        scores = method.attribute(scale, scale * 0, additional_forward_args=batch.ids.to(device))
+        return by_word(-scores.detach().sum(-1)[None], batch)[0].target
+
+    encode = exact.vocabulary.encode_pretokenized
+    return lambda rows: [one(Batch.of([pair], device)) for pair in encode(*zip(*rows, strict=True))]
+
+
+def captum_lime(encoder: Path, precision: str, samples: int) -> Run:
+    """A feature for each word. Captum puts a baseline in a word's place, and cannot remove it."""
+    import captum.attr
+
+    device, tokenizer = Hardware.detect().device, tokenizer_of(encoder)
+    stock = classifier(encoder, precision).to(device)
+    method = captum.attr.Lime(lambda ids: stock(ids).logits.float())
+
+    def one(source: str, translation: str) -> Tensor:
+        encoded = tokenizer(source, translation)
+        words = list(zip(encoded.sequence_ids(), encoded.word_ids(), strict=True))
+        features = {word: number for number, word in enumerate(dict.fromkeys(words))}
+        return method.attribute(
+            torch.tensor([encoded["input_ids"]], device=device),
+            baselines=UNKNOWN,
+            feature_mask=torch.tensor([[features[word] for word in words]], device=device),
+            n_samples=samples,
+            perturbations_per_eval=samples if device.type == "cuda" else 20,
+        )
+
+    return lambda rows: [one(*row).cpu().numpy() for row in rows]

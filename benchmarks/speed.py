@@ -1,168 +1,219 @@
 """qelens and its peers, timed in turns on the same rows and threads.
 
-    python benchmarks/speed.py highlight [--exported]   # the shipped model
-    python benchmarks/speed.py training
-    python benchmarks/speed.py gradients                # needs `dvc repro`'s DA model
+    python benchmarks/speed.py              # every part
+    python benchmarks/speed.py highlight lime
 
-`--exported` adds ONNX Runtime and OpenVINO, which you install yourself with onnx.
+It needs `dvc repro`'s data and DA model. ONNX Runtime and OpenVINO take part if you have
+installed them, with onnx.
 """
 
 import argparse
-import statistics
+import os
+import random
 import tempfile
-import time
+from functools import cached_property, partial
+from importlib.util import find_spec
 from pathlib import Path
+from unittest.mock import patch
 
-import captum.attr
-import numpy as np
-import pandas as pd
-import peers
+import interfaces
+import ours
 import torch
-from peers import Rows, Run
+from race import Contender, Rows, new_process, race
 
-from qelens import Highlighter
-from qelens.attribution.base import by_word
-from qelens.attribution.integrated_gradients import IntegratedGradients
+from qelens.attribution.lime import Lime
 from qelens.corpus.mlqe_pe import PAIRS
-from qelens.corpus.tables import read_table, sample
-from qelens.evaluation.metrics import mean_auc
-from qelens.evaluation.protocols import da_below_70
-from qelens.model.batch import Batch
-from qelens.model.hardware import PRECISIONS, Hardware
-from qelens.model.losses import Example
-from qelens.model.manifest import AttributorSettings
+from qelens.corpus.tables import read_table
+from qelens.model.hardware import Hardware
+from qelens.model.manifest import SHIPPED_MODEL
 from qelens.model.model import Model
-from qelens.model.training import fit
 from qelens.stages.settings import load_settings
-from qelens.stages.train import encode, new_model
 
 LAYER = 10
+_STOCK_BLOCKS, _BLOCK_OPERATIONS = 12, 2 * 12 * 768**2  # the latter for one subword
+_AVX2 = {
+    "ATEN_CPU_CAPABILITY": "avx2",
+    "ONEDNN_MAX_CPU_ISA": "AVX2",
+    "MKL_ENABLE_INSTRUCTIONS": "AVX2",
+}
+PARTS = (
+    "highlight",
+    "avx2",
+    "gradients",
+    "lime",
+    "training",
+    "cold",
+    "jsonl",
+    "precision",
+    "steps",
+)
 
 
-def race(contenders: dict[str, tuple[Run, int]], rows: Rows, turns: int) -> None:
-    """Each contender takes its number of new rows in each turn. The first is the yardstick."""
-    stride = max(count for _, count in contenders.values())
-    assert len(rows) >= stride * turns + stride // 4, "there are too few rows"
-    rates: dict[str, list[float]] = {name: [] for name in contenders}
-    for run, count in contenders.values():
-        run(rows[-max(1, count // 4) :])  # warm-up
-    for turn in range(turns):
-        for name, (run, count) in contenders.items():
-            started = time.perf_counter()
-            run(rows[turn * stride :][:count])
-            rates[name].append(count / (time.perf_counter() - started))
-    ours = statistics.median(next(iter(rates.values())))
-    print("| | Rows a turn | Pairs/s | Range | Ours is |\n| --- | --- | --- | --- | --- |")
-    for name, values in rates.items():
-        median = statistics.median(values)
-        spread = f"{min(values):.4g}–{max(values):.4g}"
+class Benchmark:
+    """Each part is a method. Peers are imported late, to keep them out of our own processes."""
+
+    def __init__(self, options: argparse.Namespace) -> None:
+        self.options, self.model = options, Model.load(options.model)
+        self.encoder, self.hardware = self.model.encoder_folder, Hardware.detect()
+        self.best = "bf16" if self.hardware.dtype == torch.bfloat16 else "fp32"
+        self.precisions = sorted({"fp32", self.best})
+
+    @cached_property
+    def sentences(self) -> Rows:
+        tables = (read_table(self.options.data, pair, "train") for pair in PAIRS)
+        columns = ["raw_source", "raw_translation"]
+        rows = sorted({tuple(row) for table in tables for row in table[columns].to_numpy()})
+        return random.Random(0).sample(rows, len(rows))
+
+    @cached_property
+    def short_strings(self) -> Rows:
+        """A quarter of each side, from its start, its middle and its end."""
+
+        def part(text: str, at: int) -> str:
+            return text[len(text) * at // 8 : len(text) * (at + 2) // 8].strip()
+
+        rows = ((part(a, at), part(b, at)) for at in (0, 3, 6) for a, b in self.sentences)
+        return [row for row in dict.fromkeys(rows) if all(row)]
+
+    @cached_property
+    def paragraphs(self) -> Rows:
+        """Four sentences each, which fit a stock model's window."""
+        fours = zip(*[iter(self.sentences)] * 4, strict=False)
+        return [tuple(map(" ".join, zip(*four, strict=True))) for four in fours]
+
+    def highlight(self) -> None:
+        import peers
+
+        with tempfile.TemporaryDirectory() as scratch:
+            folder, exported = Path(scratch), {}
+            if all(map(find_spec, ("onnx", "onnxruntime", "openvino"))):
+                with new_process() as process:
+                    process.submit(peers.export_onnx, self.encoder, folder).result()
+                exported = {
+                    f"OpenVINO {self.best}": (peers.openvino_score, folder / "fp32.onnx"),
+                    "ONNX Runtime fp32": (peers.onnx_runtime_score, folder / "fp32.onnx"),
+                    "ONNX Runtime int8": (peers.onnx_runtime_score, folder / "int8.onnx"),
+                }
+            stock = {f"transformers {p}": (peers.transformers_score, p) for p in self.precisions}
+            self._scoring_race("Sentences", self.sentences, 256, stock | exported)
+            fastest = {name: peer for name, peer in (stock | exported).items() if self.best in name}
+            self._scoring_race("Short strings", self.short_strings, 640, fastest)
+            self._scoring_race("Paragraphs", self.paragraphs, 64, fastest)
+
+    def avx2(self) -> None:
+        import peers
+
+        stock = {"transformers fp32": (peers.transformers_score, "fp32")}
+        with patch.dict(os.environ, _AVX2):
+            self._scoring_race("Sentences, limited to AVX2", self.sentences, 96, stock)
+
+    def gradients(self) -> None:
+        import peers
+
+        model = self.options.da_model
+        self._race(
+            "Integrated gradients",
+            ("qelens, 32 steps", partial(ours.attribution, model, "integrated_gradients"), 32),
+            ("qelens, the word head", partial(ours.highlighting, self.options.model), 256),
+            *(
+                (f"Captum {p}, 50 steps", partial(peers.captum_gradients, model, LAYER, p), rows)
+                for p, rows in {"fp32": 2, self.best: 8}.items()
+            ),
+        )
+
+    def lime(self) -> None:
+        import peers
+
+        stock = partial(peers.captum_lime, self.encoder, self.best, Lime.default_steps)
+        self._race(
+            f"LIME, {Lime.default_steps} samples",
+            ("qelens", partial(ours.attribution, self.options.da_model, "lime"), 2),
+            (f"Captum {self.best}", stock, 2),
+        )
+
+    def training(self) -> None:
+        import peers
+
+        recipe = load_settings(self.options.params).training.model_copy(update={"epochs": 1})
+        self._race(
+            "Training",
+            ("qelens", partial(ours.training, recipe), 256),
+            *(
+                (
+                    f"transformers {p}",
+                    partial(peers.transformers_training, self.encoder, p == "bf16"),
+                    32,
+                )
+                for p in self.precisions
+            ),
+        )
+
+    def cold(self) -> None:
+        interfaces.cold_start(self.options.model, self.encoder, self.sentences, self.options.turns)
+
+    def jsonl(self) -> None:
+        sentences, short_strings = self.sentences[:10_000], self.short_strings[:90_000]
+        interfaces.command_line(self.options.model, sentences, short_strings)
+
+    def precision(self) -> None:
+        import accuracy
+
+        accuracy.of_precision(self.options.model, self.options.data, 200)
+
+    def steps(self) -> None:
+        import accuracy
+
+        accuracy.of_fewer_steps(self.options.da_model, self.options.data, LAYER)
+
+    def _race(self, title: str, *entries: tuple[str, partial, int]) -> None:
+        scale = self.options.scale
+        contenders = [Contender(name, start, rows * scale) for name, start, rows in entries]
+        race(title, contenders, self.sentences, self.options.turns)
+
+    def _scoring_race(self, title: str, rows: Rows, count: int, peers: dict[str, tuple]) -> None:
+        """A peer's name ends in its precision."""
+        count *= self.options.scale
+        timed = rows[: count * self.options.turns]
+        pairs = self.model.vocabulary.encode_pretokenized(*zip(*timed, strict=True))
+        subwords = sum(map(len, pairs)) / len(pairs)
+        own = "int8" if self.hardware.int8 else self.best
+        with new_process() as process:
+            needed = {own, *(name.split()[-1] for name in peers)}
+            rates = {name: process.submit(ours.matrix_rate, name).result() for name in needed}
+
+        def limit(precision: str, blocks: int) -> float | None:
+            on_cpu = self.hardware.device.type == "cpu"
+            return rates[precision] / (subwords * blocks * _BLOCK_OPERATIONS) if on_cpu else None
+
+        start = partial(ours.highlighting, self.options.model)
+        depth = self.model.manifest.architecture.blocks or _STOCK_BLOCKS
+        contenders = [Contender(f"qelens {own}", start, count, limit(own, depth))]
+        exact = "transformers fp32" if "transformers fp32" in peers else None
+        for name, (peer, argument) in peers.items():
+            start, most = (
+                partial(peer, self.encoder, argument),
+                limit(name.split()[-1], _STOCK_BLOCKS),
+            )
+            contenders.append(Contender(name, start, count, most, exact))
+        race(f"{title}: {subwords:.0f} subwords a pair", contenders, rows, self.options.turns)
         print(
-            f"| {name} | {contenders[name][1]} | {median:.4g} | {spread} | {ours / median:.2f}× |"
+            "\nMatrix rates, GOP/s:", *(f"{name} {rate / 1e9:.0f}" for name, rate in rates.items())
         )
-
-
-def stock_precisions() -> list[str]:
-    """fp32, and bf16 only where the hardware has it."""
-    return ["fp32", "bf16"] if Hardware.detect().dtype == torch.bfloat16 else ["fp32"]
-
-
-def highlight(options: argparse.Namespace, rows: Rows) -> None:
-    def ours(highlighter: Highlighter) -> Run:
-        return lambda rows: highlighter.highlight(*zip(*rows, strict=True))
-
-    highlighter, count = Highlighter.load(options.model), 192 * options.scale
-    encoder, precision = highlighter.model.encoder_folder, stock_precisions()[-1]
-    contenders = {"qelens, score and highlights": (ours(highlighter), count)}
-    if highlighter.model.hardware.int8:
-        floating = Highlighter.load(options.model, precision=precision)
-        contenders[f"qelens in {precision}"] = (ours(floating), count)
-    for name in stock_precisions():
-        run = peers.transformers_score(encoder, PRECISIONS[name])
-        contenders[f"transformers {name}, score alone"] = (run, count)
-    with tempfile.TemporaryDirectory() as scratch:
-        if options.exported:
-            file = Path(scratch, "model.onnx")
-            peers.export_onnx(encoder, file)
-            contenders["ONNX Runtime fp32, score alone"] = (
-                peers.onnx_runtime_score(encoder, file),
-                count,
-            )
-            contenders["OpenVINO, score alone"] = (peers.openvino_score(encoder, file), count)
-        race(contenders, rows, options.turns)
-
-
-def training(options: argparse.Namespace, rows: Rows) -> None:
-    recipe = load_settings(options.params).training.model_copy(update={"epochs": 1})
-    with tempfile.TemporaryDirectory() as scratch:
-        model = new_model(["ro-en"], "da", recipe, Path(scratch))
-
-        def ours(rows: Rows) -> None:
-            pairs = model.vocabulary.encode_pretokenized(*zip(*rows, strict=True))
-            checkpoint = Path(scratch, "checkpoint")
-            fit(model, [Example(pair, da=50) for pair in pairs], recipe, lambda: 0, checkpoint)
-            checkpoint.unlink()
-
-        contenders = {"qelens": (ours, 256 * options.scale)}
-        for name in stock_precisions():
-            run = peers.transformers_training(model.encoder_folder, name == "bf16")
-            contenders[f"transformers {name}"] = (run, 32 * options.scale)
-        race(contenders, rows, options.turns)
-
-
-def gradients(options: argparse.Namespace, rows: Rows) -> None:
-    folder = options.model or Path("runs/default/models/ro-en/da")
-    model, exact = Model.load(folder), Model.load(folder, Hardware.detect(precision="fp32"))
-    ours = IntegratedGradients(model, AttributorSettings(views=[str(LAYER)]))
-    thorough = IntegratedGradients(exact, AttributorSettings(views=[str(LAYER)], steps=50))
-
-    def encoded(rows: Rows) -> list:
-        return model.vocabulary.encode_pretokenized(*zip(*rows, strict=True))
-
-    def with_captum(precision: str) -> Run:
-        stock = peers.StockCopy(exact, LAYER, PRECISIONS[precision])
-        method, device = (
-            captum.attr.LayerIntegratedGradients(stock, stock.tap),
-            exact.hardware.device,
-        )
-
-        def one(batch: Batch) -> np.ndarray:
-            scale = torch.ones(1, device=device)
-            scores = method.attribute(
-                scale, scale * 0, additional_forward_args=batch.ids.to(device)
-            )
-            return by_word(-scores.detach().sum(-1)[None], batch)[0].target
-
-        return lambda rows: [one(Batch.of([pair], device)) for pair in encoded(rows)]
-
-    contenders = {"qelens": (lambda rows: ours.attribute(encoded(rows)), 32 * options.scale)}
-    for name in stock_precisions():
-        contenders[f"Captum {name}, 50 steps"] = (with_captum(name), 2 * options.scale)
-    race(contenders, rows, options.turns)
-
-    # Captum is too slow for a dev set, so show that our own 50 steps in fp32 can stand in for it.
-    (theirs,) = contenders["Captum fp32, 50 steps"][0](rows[:1])
-    gap = abs(thorough.attribute(encoded(rows[:1]))[0].target - theirs).max() / abs(theirs).max()
-    print(f"\nOur 50 steps in fp32 differ from Captum's by {gap:.1e} of its largest score.")
-    dev = read_table(options.data, "ro-en", "dev")
-    dev = sample(dev[da_below_70(dev)], 100)
-    for name, attributor in ((f"{ours.steps} steps", ours), ("50 steps in fp32", thorough)):
-        scores = [words.target[0] for words in attributor.attribute(encode(model, dev))]
-        print(f"Dev AUC on {len(dev)} rows, {name}: {mean_auc(dev['tags'], scores):.4f}")
 
 
 if __name__ == "__main__":
-    races = {race.__name__: race for race in (highlight, training, gradients)}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("race", choices=races)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
     parser.add_argument("--data", type=Path, default="runs/default/data")
     parser.add_argument("--params", type=Path, default="params.yaml")
-    parser.add_argument("--model", type=Path)
+    parser.add_argument("--model", type=Path, default=SHIPPED_MODEL)
+    parser.add_argument("--da-model", type=Path, default="runs/default/models/ro-en/da")
     parser.add_argument("--turns", type=int, default=3)
     parser.add_argument("--scale", type=int, default=1, help="multiplies the rows, for a GPU")
-    parser.add_argument("--exported", action="store_true")
     arguments = parser.parse_args()
-    table = pd.concat(read_table(arguments.data, pair, "train") for pair in PAIRS)
-    shuffled = table.sample(frac=1, random_state=0)
-    texts = list(zip(shuffled["raw_source"], shuffled["raw_translation"], strict=True))
-    print(f"{Hardware.detect()}, {torch.get_num_threads()} threads\n")
-    races[arguments.race](arguments, texts)
+    if unknown := set(arguments.parts) - set(PARTS):
+        parser.error(f"there is no part {', '.join(unknown)}")
+    benchmark = Benchmark(arguments)
+    print(f"{benchmark.hardware}, {torch.get_num_threads()} threads")
+    for part in arguments.parts or PARTS:
+        getattr(benchmark, part)()
