@@ -73,6 +73,7 @@ stages:
       - ${code}/attribution
       - ${code}/stages/attribute.py
     params: &method_params
+      - sampling
       - attribution.${item.method}
       - profiles.${profile}.attribution
     outs:
@@ -153,11 +154,13 @@ stages:
       - ${code}/reports/plots.py
       - ${code}/reports/templates/document.html
       - ${code}/reports/templates/document.md
+      - ${code}/reports/templates/document.tex
       - ${code}/stages/report.py
     outs:
       - reports/${profile}/benchmark.csv: {cache: false}
       - reports/${profile}/sentences.csv: {cache: false}
       - reports/${profile}/summary.md: {cache: false}
+      - reports/${profile}/tables.tex: {cache: false}
       - reports/${profile}/index.html: {cache: false}
     metrics:
       - reports/${profile}/metrics.json: {cache: false}

@@ -17,7 +17,7 @@ data:
   corpus: mlqe-pe
   mirror: null  # a folder or URL to use in place of GitHub; QELENS_DATA_MIRROR overrides it
 
-training:
+training: &training
   encoder: &encoder
     name: FacebookAI/xlm-roberta-base
     revision: e73636d4f797dec63c3081bb6ed5c7b0bb3f2089
@@ -34,6 +34,7 @@ training:
 
 # layers: those to choose from on dev; null tries all.
 # dev_rows, test_rows: a seeded sample of the rows with errors; null takes all.
+# protocol_rows: ends the test sample once each protocol has so many.
 attribution:
   integrated_gradients: {layers: null, steps: 8, dev_rows: 64, test_rows: null}
   information_bottleneck: {layers: [7, 9, 10, 11], steps: 50, dev_rows: 32, test_rows: 100}
@@ -42,29 +43,72 @@ attribution:
   gradient_x_hidden: {layers: null, dev_rows: 400, test_rows: null}
   attention_x_gradient: {layers: null, dev_rows: 400, test_rows: null}
   similarity: {layers: null, dev_rows: 400, test_rows: null}
+  integrated_gradients_mean: &variant {layers: [9, 10, 11], steps: 8, dev_rows: 64, protocol_rows: 200}
+  integrated_gradients_blank: *variant
+sampling: true  # false lifts every sample and tries every layer, here and under `paper`
+
+# The paper's study, in paper/dvc.yaml.
+paper:
+  profile: paper
+  pairs: [ro-en, et-en, ne-en]
+  methods: [integrated_gradients, information_bottleneck, attention, lime, attention_x_gradient]
+  # These run on the DA models alone.
+  da_methods: [integrated_gradients_mean, integrated_gradients_blank, gradient_x_hidden, similarity]
+  eval4nlp_methods: [integrated_gradients, attention, attention_x_gradient, similarity]
+  student: src/qelens/shipped
+  outside_scores: paper/outside
+  layer_rows: 160  # test rows to attribute at every layer, for Figures 2, 3 and 5
+  faithfulness_rows: 60
+  frequencies: {}  # a corpus or a .tsv of counts for each language; by default, the train split
+  toy:
+    corpus: null  # [sources.txt, translations.txt]; by default, the pairs' sources and post-edits
+    rows: {train: 10000, dev: 500, test: 1000}
+    rate: 0.1
+    training:
+      <<: *training
+      epochs: 1
+      learning_rate: 0.001
+  example:  # Figure 4
+    pair: ro-en
+    source: Pisica vecinului doarme pe acoperiș de azi-dimineață.
+    translation: The neighbour's dog has been sleeping on the roof since this evening.
+
+# Your own table, in own/dvc.yaml.
+own:
+  table: own/table.csv
+  worst_score: 0
+  best_score: 100
+  dev_share: 0.1
+  reading: {}  # options of `qelens calibrate`, such as {score_column: rating}
 
 # The shipped model's stages, in release/dvc.yaml. Row counts are for each pair.
 release:
   pairs: [ro-en, et-en, ne-en, si-en, ru-en, en-de, en-zh]
+  aligner:
+    name: sentence-transformers/LaBSE
+    revision: 836121a0533e5664b21c7aacc5d22951f2b8b25b
+  aligner_layer: 8
+  mixture_rows: 350  # dev rows with errors, to weight the signals on
+  sharpness: 1.5  # of the soft labels, against the dev fit's own
+  synthetic_rows: {teacher: 350, student: 550}  # post-edits to make synthetic cases from
   teacher: &teacher
     encoder: *encoder
-    frozen_blocks: 3
+    blocks: 9
+    frozen_blocks: 4
+    separate_blocks: 7  # these read each side alone
     adapter_rank: 32
     epochs: 1
     batch_size: 16
-    learning_rate: 0.0004
-    warmup: 0.05
-    dev_rows: 300
-  mixture_rows: 250  # dev rows with errors, to weight the signals on
-  # Train rows that each of the two rounds labels. A pair that is not named gives it half of its own.
-  label_rows: {si-en: 1500, ru-en: 2000, en-de: 2000, en-zh: 2000}
-  sharpness: 1.5  # of the soft labels, against the dev fit's own
-  synthetic_rows: 400  # post-edits that each round makes synthetic cases from
+    learning_rate: 0.0009
+    word_weight: 10
+    warmup: 0.04
+    rows: null
+    dev_rows: 200
+  # Train rows for the second round. A pair that is not named gives it all of its own.
+  student_rows: {si-en: 2500, ru-en: 3500, en-de: 3000, en-zh: 3000}
   student:
     <<: *teacher
-    blocks: null
     learning_rate: 0.0007
-    word_weight: 10
     dev_rows: 50
     seed: 1
   calibration_rows: 600
@@ -82,6 +126,13 @@ profiles:
     attribution: {}
   release:  # what release/dvc.yaml runs with
     data: {}
+  paper:
+    data: {}
+    training: {}
+    attribution:
+      integrated_gradients: {steps: 32, dev_steps: 8}
+      information_bottleneck: {test_rows: null, protocol_rows: 200}
+      lime: {test_rows: null, protocol_rows: 200}
   smoke:
     data: {corpus: smoke}
     registry: {name: qelens-smoke}
@@ -95,5 +146,15 @@ profiles:
       word_weight: 4
     attribution:
       information_bottleneck: {layers: null, dev_rows: 20, test_rows: 20}
+      integrated_gradients_mean: {layers: null}
+      integrated_gradients_blank: {layers: null}
       lime: {steps: 60, dev_rows: 10, test_rows: 20}
-    release: {pairs: [ro-en, et-en], teacher: *tiny, student: *tiny, synthetic_rows: 40}
+    paper:
+      toy: {rows: {train: 480, dev: 60, test: 60}, training: *tiny}
+    release:
+      pairs: [ro-en, et-en]
+      aligner: {name: tiny, revision: null}
+      aligner_layer: 1
+      synthetic_rows: {teacher: 40, student: 40}
+      teacher: &tiny_teacher {<<: *tiny, blocks: null, separate_blocks: 1}
+      student: *tiny_teacher

@@ -49,11 +49,13 @@ def attribute_dev(
     """Score dev words at every candidate layer."""
     from pathlib import Path
 
+    from qelens.model import model as models
     from qelens.stages.attribute import attribute_dev
     from qelens.stages.checkout import run_settings
 
     settings = run_settings(profile, attribution=attribution).for_method(method)
-    attribute_dev(Path(data.path), Path(model.path), pair, method, settings, Path(scores.path))
+    loaded = models.Model.load(Path(model.path))
+    attribute_dev(Path(data.path), loaded, pair, method, settings, Path(scores.path))
 
 
 @component
@@ -84,11 +86,12 @@ def attribute_test(
     """Score test words at the chosen layer."""
     from pathlib import Path
 
+    from qelens.model import model as models
     from qelens.stages.attribute import attribute_test
     from qelens.stages.checkout import run_settings
 
     settings = run_settings(profile, attribution=attribution).for_method(method)
-    inputs = Path(data.path), Path(model.path), Path(choice.path)
+    inputs = Path(data.path), models.Model.load(Path(model.path)), Path(choice.path)
     attribute_test(*inputs, settings, Path(scores.path))
 
 
@@ -120,30 +123,33 @@ def baselines(data: Input[Dataset], model: Input[Model], pair: str, scores: Outp
 
 
 @component
-def train_teacher(data: Input[Dataset], profile: str, release: str, model: Output[Model]):
-    """Fine-tune one model on all of the release's pairs."""
+def train_teacher(
+    data: Input[Dataset], profile: str, release: str, signals: Output[Dataset], model: Output[Model]
+):
+    """Label the words of the release's pairs with a mixture of signals, and train on them."""
     from pathlib import Path
-    from tempfile import TemporaryDirectory
 
     from qelens.stages.checkout import run_settings
-    from qelens.stages.train import train
+    from qelens.stages.distil import first_round
 
-    settings, out = run_settings(profile, release=release).release, Path(model.path)
-    with TemporaryDirectory() as checkpoints:
-        train(Path(data.path), settings.pairs, "teacher", settings.teacher, out, Path(checkpoints))
+    settings = run_settings(profile, release=release).release
+    first_round(Path(data.path), settings, Path(signals.path), Path(model.path))
 
 
 @component
 def distil(
-    data: Input[Dataset], teacher: Input[Model], profile: str, release: str, model: Output[Model]
+    data: Input[Dataset],
+    signals: Input[Dataset],
+    teacher: Input[Model],
+    profile: str,
+    release: str,
+    model: Output[Model],
 ):
-    """Train a one-pass student on a mixture of the teacher's attributions."""
+    """Add the teacher's attributions to the mixture, and train a one-pass student on that."""
     from pathlib import Path
-    from tempfile import TemporaryDirectory
 
     from qelens.stages.checkout import run_settings
-    from qelens.stages.distil import distil
+    from qelens.stages.distil import second_round
 
-    settings = run_settings(profile, release=release)
-    with TemporaryDirectory() as checkpoints:
-        distil(Path(data.path), Path(teacher.path), settings, Path(model.path), Path(checkpoints))
+    inputs = Path(data.path), Path(signals.path), Path(teacher.path)
+    second_round(*inputs, run_settings(profile, release=release).release, Path(model.path))

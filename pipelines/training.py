@@ -158,8 +158,9 @@ def training(
 
     with dsl.If(distil == True, "distillation"):  # noqa: E712
         common = dict(data=data, profile=profile, release=release)
-        teacher = gpu_step(models.train_teacher(**common), *gpu).after(validated).output
-        student = gpu_step(models.distil(teacher=teacher, **common), *gpu).output
+        first = gpu_step(models.train_teacher(**common), *gpu).after(validated).outputs
+        second = models.distil(signals=first["signals"], teacher=first["model"], **common)
+        student = gpu_step(second, *gpu).output
         entered = results.register_student(
             model=student, commit=commit, registry=registry, **common
         )

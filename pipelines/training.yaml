@@ -2,7 +2,7 @@
 # Name: qelens-training
 # Description: Train quality models, measure their attributions, and register and package the winner.
 # Inputs:
-#    attribution: str [Default: '{"integrated_gradients": {"layers": null, "steps": 8, "dev_rows": 64, "test_rows": null}, "information_bottleneck": {"layers": [7, 9, 10, 11], "steps": 50, "dev_rows": 32, "test_rows": 100}, "attention": {"layers": null, "dev_rows": 400, "test_rows": null}, "lime": {"steps": 200, "dev_rows": 8, "test_rows": 50}, "gradient_x_hidden": {"layers": null, "dev_rows": 400, "test_rows": null}, "attention_x_gradient": {"layers": null, "dev_rows": 400, "test_rows": null}, "similarity": {"layers": null, "dev_rows": 400, "test_rows": null}}']
+#    attribution: str [Default: '{"integrated_gradients": {"layers": null, "steps": 8, "dev_rows": 64, "test_rows": null}, "information_bottleneck": {"layers": [7, 9, 10, 11], "steps": 50, "dev_rows": 32, "test_rows": 100}, "attention": {"layers": null, "dev_rows": 400, "test_rows": null}, "lime": {"steps": 200, "dev_rows": 8, "test_rows": 50}, "gradient_x_hidden": {"layers": null, "dev_rows": 400, "test_rows": null}, "attention_x_gradient": {"layers": null, "dev_rows": 400, "test_rows": null}, "similarity": {"layers": null, "dev_rows": 400, "test_rows": null}, "integrated_gradients_mean": {"layers": [9, 10, 11], "steps": 8, "dev_rows": 64, "protocol_rows": 200}, "integrated_gradients_blank": {"layers": [9, 10, 11], "steps": 8, "dev_rows": 64, "protocol_rows": 200}}']
 #    distil: bool [Default: False]
 #    gpu_image: str
 #    gpu_type: str [Default: 'nvidia.com/gpu']
@@ -13,7 +13,7 @@
 #    pairs: list [Default: ['ro-en']]
 #    profile: str [Default: 'default']
 #    registry: str [Default: '{"name": "qelens", "pearson_margin": 0.01}']
-#    release: str [Default: '{"pairs": ["ro-en", "et-en", "ne-en", "si-en", "ru-en", "en-de", "en-zh"], "teacher": {"encoder": {"name": "FacebookAI/xlm-roberta-base", "revision": "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089"}, "frozen_blocks": 3, "adapter_rank": 32, "epochs": 1, "batch_size": 16, "learning_rate": 0.0004, "warmup": 0.05, "dev_rows": 300}, "mixture_rows": 250, "label_rows": {"si-en": 1500, "ru-en": 2000, "en-de": 2000, "en-zh": 2000}, "sharpness": 1.5, "synthetic_rows": 400, "student": {"encoder": {"name": "FacebookAI/xlm-roberta-base", "revision": "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089"}, "frozen_blocks": 3, "adapter_rank": 32, "epochs": 1, "batch_size": 16, "learning_rate": 0.0007, "warmup": 0.05, "dev_rows": 50, "blocks": null, "word_weight": 10, "seed": 1}, "calibration_rows": 600, "behaviour_rows": 60}']
+#    release: str [Default: '{"pairs": ["ro-en", "et-en", "ne-en", "si-en", "ru-en", "en-de", "en-zh"], "aligner": {"name": "sentence-transformers/LaBSE", "revision": "836121a0533e5664b21c7aacc5d22951f2b8b25b"}, "aligner_layer": 8, "mixture_rows": 350, "sharpness": 1.5, "synthetic_rows": {"teacher": 350, "student": 550}, "teacher": {"encoder": {"name": "FacebookAI/xlm-roberta-base", "revision": "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089"}, "blocks": 9, "frozen_blocks": 4, "separate_blocks": 7, "adapter_rank": 32, "epochs": 1, "batch_size": 16, "learning_rate": 0.0009, "word_weight": 10, "warmup": 0.04, "rows": null, "dev_rows": 200}, "student_rows": {"si-en": 2500, "ru-en": 3500, "en-de": 3000, "en-zh": 3000}, "student": {"encoder": {"name": "FacebookAI/xlm-roberta-base", "revision": "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089"}, "blocks": 9, "frozen_blocks": 4, "separate_blocks": 7, "adapter_rank": 32, "epochs": 1, "batch_size": 16, "learning_rate": 0.0007, "word_weight": 10, "warmup": 0.04, "rows": null, "dev_rows": 50, "seed": 1}, "calibration_rows": 600, "behaviour_rows": 60}']
 #    remote: str [Default: '']
 #    repository: str
 #    revision: str [Default: 'HEAD']
@@ -144,6 +144,10 @@ components:
             artifacts:
               data:
                 componentInputArtifact: pipelinechannel--pull-data-data
+              signals:
+                taskOutputArtifact:
+                  outputArtifactKey: signals
+                  producerTask: train-teacher
               teacher:
                 taskOutputArtifact:
                   outputArtifactKey: model
@@ -301,6 +305,10 @@ components:
     inputDefinitions:
       artifacts:
         data:
+          artifactType:
+            schemaTitle: system.Dataset
+            schemaVersion: 0.0.1
+        signals:
           artifactType:
             schemaTitle: system.Dataset
             schemaVersion: 0.0.1
@@ -1200,6 +1208,10 @@ components:
           artifactType:
             schemaTitle: system.Model
             schemaVersion: 0.0.1
+        signals:
+          artifactType:
+            schemaTitle: system.Dataset
+            schemaVersion: 0.0.1
   comp-validate:
     executorLabel: exec-validate
     inputDefinitions:
@@ -1241,11 +1253,12 @@ deploymentSpec:
           \ *\n\ndef attribute_dev(\n    data: Input[Dataset],\n    model: Input[Model],\n\
           \    pair: str,\n    method: str,\n    profile: str,\n    attribution: str,\n\
           \    scores: Output[Dataset],\n):\n    \"\"\"Score dev words at every candidate\
-          \ layer.\"\"\"\n    from pathlib import Path\n\n    from qelens.stages.attribute\
-          \ import attribute_dev\n    from qelens.stages.checkout import run_settings\n\
-          \n    settings = run_settings(profile, attribution=attribution).for_method(method)\n\
-          \    attribute_dev(Path(data.path), Path(model.path), pair, method, settings,\
-          \ Path(scores.path))\n\n"
+          \ layer.\"\"\"\n    from pathlib import Path\n\n    from qelens.model import\
+          \ model as models\n    from qelens.stages.attribute import attribute_dev\n\
+          \    from qelens.stages.checkout import run_settings\n\n    settings = run_settings(profile,\
+          \ attribution=attribution).for_method(method)\n    loaded = models.Model.load(Path(model.path))\n\
+          \    attribute_dev(Path(data.path), loaded, pair, method, settings, Path(scores.path))\n\
+          \n"
         image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
         resources:
           cpuRequest: 2.0
@@ -1274,11 +1287,12 @@ deploymentSpec:
           \ *\n\ndef attribute_test(\n    data: Input[Dataset],\n    model: Input[Model],\n\
           \    choice: Input[Dataset],\n    method: str,\n    profile: str,\n    attribution:\
           \ str,\n    scores: Output[Dataset],\n):\n    \"\"\"Score test words at\
-          \ the chosen layer.\"\"\"\n    from pathlib import Path\n\n    from qelens.stages.attribute\
-          \ import attribute_test\n    from qelens.stages.checkout import run_settings\n\
-          \n    settings = run_settings(profile, attribution=attribution).for_method(method)\n\
-          \    inputs = Path(data.path), Path(model.path), Path(choice.path)\n   \
-          \ attribute_test(*inputs, settings, Path(scores.path))\n\n"
+          \ the chosen layer.\"\"\"\n    from pathlib import Path\n\n    from qelens.model\
+          \ import model as models\n    from qelens.stages.attribute import attribute_test\n\
+          \    from qelens.stages.checkout import run_settings\n\n    settings = run_settings(profile,\
+          \ attribution=attribution).for_method(method)\n    inputs = Path(data.path),\
+          \ models.Model.load(Path(model.path)), Path(choice.path)\n    attribute_test(*inputs,\
+          \ settings, Path(scores.path))\n\n"
         image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
         resources:
           cpuRequest: 2.0
@@ -1367,14 +1381,14 @@ deploymentSpec:
 
           '
         - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
-          \ *\n\ndef distil(\n    data: Input[Dataset], teacher: Input[Model], profile:\
-          \ str, release: str, model: Output[Model]\n):\n    \"\"\"Train a one-pass\
-          \ student on a mixture of the teacher's attributions.\"\"\"\n    from pathlib\
-          \ import Path\n    from tempfile import TemporaryDirectory\n\n    from qelens.stages.checkout\
-          \ import run_settings\n    from qelens.stages.distil import distil\n\n \
-          \   settings = run_settings(profile, release=release)\n    with TemporaryDirectory()\
-          \ as checkpoints:\n        distil(Path(data.path), Path(teacher.path), settings,\
-          \ Path(model.path), Path(checkpoints))\n\n"
+          \ *\n\ndef distil(\n    data: Input[Dataset],\n    signals: Input[Dataset],\n\
+          \    teacher: Input[Model],\n    profile: str,\n    release: str,\n    model:\
+          \ Output[Model],\n):\n    \"\"\"Add the teacher's attributions to the mixture,\
+          \ and train a one-pass student on that.\"\"\"\n    from pathlib import Path\n\
+          \n    from qelens.stages.checkout import run_settings\n    from qelens.stages.distil\
+          \ import second_round\n\n    inputs = Path(data.path), Path(signals.path),\
+          \ Path(teacher.path)\n    second_round(*inputs, run_settings(profile, release=release).release,\
+          \ Path(model.path))\n\n"
         image: '{{$.inputs.parameters[''pipelinechannel--gpu_image'']}}'
         resources:
           accelerator:
@@ -1832,14 +1846,13 @@ deploymentSpec:
 
           '
         - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
-          \ *\n\ndef train_teacher(data: Input[Dataset], profile: str, release: str,\
-          \ model: Output[Model]):\n    \"\"\"Fine-tune one model on all of the release's\
-          \ pairs.\"\"\"\n    from pathlib import Path\n    from tempfile import TemporaryDirectory\n\
-          \n    from qelens.stages.checkout import run_settings\n    from qelens.stages.train\
-          \ import train\n\n    settings, out = run_settings(profile, release=release).release,\
-          \ Path(model.path)\n    with TemporaryDirectory() as checkpoints:\n    \
-          \    train(Path(data.path), settings.pairs, \"teacher\", settings.teacher,\
-          \ out, Path(checkpoints))\n\n"
+          \ *\n\ndef train_teacher(\n    data: Input[Dataset], profile: str, release:\
+          \ str, signals: Output[Dataset], model: Output[Model]\n):\n    \"\"\"Label\
+          \ the words of the release's pairs with a mixture of signals, and train\
+          \ on them.\"\"\"\n    from pathlib import Path\n\n    from qelens.stages.checkout\
+          \ import run_settings\n    from qelens.stages.distil import first_round\n\
+          \n    settings = run_settings(profile, release=release).release\n    first_round(Path(data.path),\
+          \ settings, Path(signals.path), Path(model.path))\n\n"
         image: '{{$.inputs.parameters[''pipelinechannel--gpu_image'']}}'
         resources:
           accelerator:
@@ -2307,7 +2320,9 @@ root:
           8, "test_rows": 50}, "gradient_x_hidden": {"layers": null, "dev_rows": 400,
           "test_rows": null}, "attention_x_gradient": {"layers": null, "dev_rows":
           400, "test_rows": null}, "similarity": {"layers": null, "dev_rows": 400,
-          "test_rows": null}}'
+          "test_rows": null}, "integrated_gradients_mean": {"layers": [9, 10, 11],
+          "steps": 8, "dev_rows": 64, "protocol_rows": 200}, "integrated_gradients_blank":
+          {"layers": [9, 10, 11], "steps": 8, "dev_rows": 64, "protocol_rows": 200}}'
         description: Each method's layers, steps and sample sizes, as in params.yaml.
         isOptional: true
         parameterType: STRING
@@ -2374,16 +2389,20 @@ root:
         parameterType: STRING
       release:
         defaultValue: '{"pairs": ["ro-en", "et-en", "ne-en", "si-en", "ru-en", "en-de",
-          "en-zh"], "teacher": {"encoder": {"name": "FacebookAI/xlm-roberta-base",
-          "revision": "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089"}, "frozen_blocks":
-          3, "adapter_rank": 32, "epochs": 1, "batch_size": 16, "learning_rate": 0.0004,
-          "warmup": 0.05, "dev_rows": 300}, "mixture_rows": 250, "label_rows": {"si-en":
-          1500, "ru-en": 2000, "en-de": 2000, "en-zh": 2000}, "sharpness": 1.5, "synthetic_rows":
-          400, "student": {"encoder": {"name": "FacebookAI/xlm-roberta-base", "revision":
-          "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089"}, "frozen_blocks": 3, "adapter_rank":
-          32, "epochs": 1, "batch_size": 16, "learning_rate": 0.0007, "warmup": 0.05,
-          "dev_rows": 50, "blocks": null, "word_weight": 10, "seed": 1}, "calibration_rows":
-          600, "behaviour_rows": 60}'
+          "en-zh"], "aligner": {"name": "sentence-transformers/LaBSE", "revision":
+          "836121a0533e5664b21c7aacc5d22951f2b8b25b"}, "aligner_layer": 8, "mixture_rows":
+          350, "sharpness": 1.5, "synthetic_rows": {"teacher": 350, "student": 550},
+          "teacher": {"encoder": {"name": "FacebookAI/xlm-roberta-base", "revision":
+          "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089"}, "blocks": 9, "frozen_blocks":
+          4, "separate_blocks": 7, "adapter_rank": 32, "epochs": 1, "batch_size":
+          16, "learning_rate": 0.0009, "word_weight": 10, "warmup": 0.04, "rows":
+          null, "dev_rows": 200}, "student_rows": {"si-en": 2500, "ru-en": 3500, "en-de":
+          3000, "en-zh": 3000}, "student": {"encoder": {"name": "FacebookAI/xlm-roberta-base",
+          "revision": "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089"}, "blocks": 9, "frozen_blocks":
+          4, "separate_blocks": 7, "adapter_rank": 32, "epochs": 1, "batch_size":
+          16, "learning_rate": 0.0007, "word_weight": 10, "warmup": 0.04, "rows":
+          null, "dev_rows": 50, "seed": 1}, "calibration_rows": 600, "behaviour_rows":
+          60}'
         description: The teacher's and the student's settings, as in params.yaml.
         isOptional: true
         parameterType: STRING

@@ -1,4 +1,4 @@
-# The shipped model: teacher → twice (mix → label → student) → calibrate → measure → report.
+# The shipped model: signals → label → teacher → relabel → student → calibrate → measure → report.
 # Run it all with `make release`, or up to a stage with `dvc repro release/dvc.yaml:teacher`.
 vars:
   - ../params.yaml:release
@@ -20,75 +20,79 @@ stages:
     deps: ["${run}/data", "${code}/stages/validate.py"]
     outs: ["${run}/validation.json"]
 
+  signals:
+    foreach: ${release.pairs}
+    do:
+      wdir: ..
+      cmd: >-
+        ${stage} release signals --data ${run}/data --pair ${item}
+        --out ${run}/signals/${item}.parquet
+      deps:
+        - ${run}/data
+        - ${run}/validation.json
+        - ${code}/release/aligner.py
+        - ${code}/release/lexicon.py
+        - ${code}/release/signals.py
+      params: [release.aligner, release.aligner_layer, release.mixture_rows, release.teacher.rows]
+      outs: ["${run}/signals/${item}.parquet"]
+
+  label:
+    foreach: ${release.pairs}
+    do:
+      wdir: ..
+      cmd: >-
+        ${stage} release label --data ${run}/data --signals ${run}/signals/${item}.parquet
+        --pair ${item} --out ${run}/labels-1/${item}
+      deps:
+        - ${run}/data
+        - ${run}/signals/${item}.parquet
+        - ${code}/release/mixture.py
+        - ${code}/stages/label.py
+      params: [release.sharpness]
+      outs: ["${run}/labels-1/${item}"]
+
   teacher:
     wdir: ..
     cmd: >-
-      ${stage} release teacher --data ${run}/data --checkpoints runs/checkpoints
-      --out ${run}/teacher
-    deps: ["${run}/data", "${run}/validation.json", "${code}/model", "${code}/stages/train.py"]
-    params: [release.pairs, release.teacher]
-    outs: ["${run}/teacher"]
-
-  mix:
-    matrix:
-      round: &rounds
-        - {number: 1, teacher: teacher}
-        - {number: 2, teacher: student-1}
-    wdir: ..
-    cmd: >-
-      ${stage} release mix --data ${run}/data --teacher ${run}/${item.round.teacher}
-      --out ${run}/mixtures-${item.round.number}
+      ${stage} release train --data ${run}/data --labels ${run}/labels-1
+      --checkpoints runs/checkpoints --out ${run}/teacher
     deps:
       - ${run}/data
-      - ${run}/${item.round.teacher}
-      - ${code}/release/signals.py
-      - ${code}/release/mixture.py
-      - ${code}/stages/mix.py
-    params: [release.mixture_rows]
-    outs: ["${run}/mixtures-${item.round.number}"]
-
-  label:
-    matrix:
-      round: *rounds
-      pair: ${release.pairs}
-    wdir: ..
-    cmd: >-
-      ${stage} release label --data ${run}/data --teacher ${run}/${item.round.teacher}
-      --mixtures ${run}/mixtures-${item.round.number} --pair ${item.pair}
-      --round ${item.round.number} --out ${run}/labels-${item.round.number}/${item.pair}.parquet
-    deps:
-      - ${run}/data
-      - ${run}/${item.round.teacher}
-      - ${run}/mixtures-${item.round.number}
-      - ${code}/release/mixture.py
-    params: [release.label_rows, release.sharpness]
-    outs: ["${run}/labels-${item.round.number}/${item.pair}.parquet"]
-
-  student:
-    matrix:
-      round: *rounds
-    wdir: ..
-    cmd: >-
-      ${stage} release student --data ${run}/data --teacher ${run}/${item.round.teacher}
-      --labels ${run}/labels-${item.round.number} --checkpoints runs/checkpoints
-      --out ${run}/student-${item.round.number}
-    deps:
-      - ${run}/data
-      - ${run}/${item.round.teacher}
-      - ${run}/labels-${item.round.number}
+      - ${run}/labels-1
+      - ${code}/model
       - ${code}/release/cases.py
       - ${code}/release/damage.py
       - ${code}/release/synthetic.py
       - ${code}/stages/distil.py
-    params: [release.student, release.synthetic_rows]
-    outs: ["${run}/student-${item.round.number}"]
+    params: [release.teacher, release.synthetic_rows.teacher]
+    outs: ["${run}/teacher"]
+
+  relabel:
+    foreach: ${release.pairs}
+    do:
+      wdir: ..
+      cmd: >-
+        ${stage} release label --data ${run}/data --signals ${run}/signals/${item}.parquet
+        --teacher ${run}/teacher --pair ${item} --out ${run}/labels-2/${item}
+      deps: ["${run}/data", "${run}/signals/${item}.parquet", "${run}/teacher"]
+      params: [release.student_rows, release.sharpness]
+      outs: ["${run}/labels-2/${item}"]
+
+  student:
+    wdir: ..
+    cmd: >-
+      ${stage} release train --data ${run}/data --labels ${run}/labels-2 --teacher ${run}/teacher
+      --checkpoints runs/checkpoints --out ${run}/student
+    deps: ["${run}/data", "${run}/labels-2", "${run}/teacher"]
+    params: [release.student, release.synthetic_rows.student]
+    outs: ["${run}/student"]
 
   calibrate:
     wdir: ..
-    cmd: ${stage} release calibrate --data ${run}/data --student ${run}/student-2 --out ${run}/model
+    cmd: ${stage} release calibrate --data ${run}/data --student ${run}/student --out ${run}/model
     deps:
       - ${run}/data
-      - ${run}/student-2
+      - ${run}/student
       - ${code}/release/thresholds.py
       - ${code}/stages/calibrate.py
     params: [release.calibration_rows]
@@ -119,13 +123,13 @@ stages:
     wdir: ..
     cmd: >-
       ${stage} release report --data ${run}/data --validation ${run}/validation.json
-      --scores ${run}/scores --mixtures ${run}/mixtures-2 --behaviour ${run}/behaviour.csv
+      --scores ${run}/scores --labels ${run}/labels-2 --behaviour ${run}/behaviour.csv
       --out reports/release
     deps:
       - ${run}/data
       - ${run}/validation.json
       - ${run}/scores
-      - ${run}/mixtures-2
+      - ${run}/labels-2
       - ${run}/behaviour.csv
       - ${code}/evaluation
       - ${code}/reports

@@ -66,16 +66,26 @@ def highlighter(model_folder):
 @pytest.fixture(scope="session")
 def dvc_run(tmp_path_factory):
     """A copy of the project in which DVC has run the smoke profile with two methods."""
+    folder = tmp_path_factory.mktemp("dvc")
+    copy_project(folder, profile="smoke", methods=["integrated_gradients", "attention_x_gradient"])
+    run_in(folder, "dvc", "repro")
+    return folder
+
+
+def copy_project(folder, **settings):
+    """Commit a copy of the project, with these changes to params.yaml."""
     from ruamel.yaml import YAML
 
-    folder = tmp_path_factory.mktemp("dvc")
-    for name in ("src", "pipelines", "bentos"):
+    from qelens.stages.settings import overridden
+
+    for name in ("src", "pipelines", "bentos", "paper", "release"):
         if (ROOT / name).is_dir():
             shutil.copytree(
                 ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__")
             )
     for name in (
         "dvc.yaml",
+        "own/dvc.yaml",
         ".dvcignore",
         ".gitignore",
         ".dvc/config",
@@ -89,24 +99,41 @@ def dvc_run(tmp_path_factory):
         if (ROOT / name).is_file():
             (folder / name).parent.mkdir(exist_ok=True)
             shutil.copyfile(ROOT / name, folder / name)
-    yaml = YAML()
-    params = yaml.load(ROOT / "params.yaml")
-    params.update(profile="smoke", methods=["integrated_gradients", "attention_x_gradient"])
-    yaml.dump(params, folder / "params.yaml")
+    yaml = YAML(typ="safe")
+    yaml.dump(overridden(yaml.load(ROOT / "params.yaml"), settings), folder / "params.yaml")
     run_in(folder, "git", "init")
     run_in(folder, "git", "config", "user.name", "Test")
     run_in(folder, "git", "config", "user.email", "test@example.org")
     run_in(folder, "git", "add", ".")
     run_in(folder, "git", "commit", "-m", "Start")
-    run_in(folder, "dvc", "repro")
+
+
+def install_attributor(folder):
+    """A package, to put on the path, whose method `position` scores later words higher."""
+    (folder / "last_words.py").write_text(
+        "from qelens.attribution.base import LayerAttributor\n"
+        "class Position(LayerAttributor):\n"
+        "    def layer_scores(self, hidden, batch, layer):\n"
+        "        return batch.words.float()\n"
+    )
+    package = folder / "last_words-1.0.dist-info"
+    package.mkdir()
+    (package / "METADATA").write_text("Name: last-words\nVersion: 1.0\n")
+    (package / "entry_points.txt").write_text(
+        "[qelens.attributors]\nposition = last_words:Position\n"
+    )
     return folder
 
 
-def run_in(folder, *command):
+def run_in(folder, *command, **variables):
     """Run a command with this environment's programs on the path, and give what it printed."""
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     done = subprocess.run(
-        command, cwd=folder, env=os.environ | {"PATH": path}, capture_output=True, text=True
+        command,
+        cwd=folder,
+        env=os.environ | {"PATH": path} | variables,
+        capture_output=True,
+        text=True,
     )
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout

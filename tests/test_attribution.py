@@ -2,6 +2,7 @@ import captum.attr
 import numpy as np
 import pytest
 import torch
+from conftest import install_attributor
 from transformers import XLMRobertaConfig, XLMRobertaModel
 
 from qelens.attribution import attributor_class, method_names
@@ -12,7 +13,8 @@ from qelens.model.batch import Batch
 from qelens.model.encoder import Encoder
 from qelens.model.manifest import AttributorSettings
 from qelens.model.model import Model
-from qelens.stages.train import encode
+from qelens.stages.train import encode, train
+from qelens.text.subwords import END, START
 
 EXPLAINING_METHODS = [method for method in method_names() if method != "word_head"]
 
@@ -51,9 +53,26 @@ def test_each_attributor_finds_the_planted_words(train_tiny, rows, method, objec
     assert [words.source.shape[1] for words in scores] == [len(t) for t in rows["source_tags"]]
 
 
+@pytest.fixture(scope="module")
+def matching_model(settings, data, tmp_path_factory):
+    folder, recipe = tmp_path_factory.mktemp("matching"), settings.release.teacher
+    train(data, ["ro-en"], "tags", recipe, folder / "model", folder)
+    return Model.load(folder / "model")
+
+
+def test_separate_blocks_encode_a_side_as_if_it_were_alone(matching_model):
+    network = matching_model.network
+    pairs = matching_model.vocabulary.encode_pretokenized(["apa mare nou", "apa"], ["big cat"] * 2)
+    batch = Batch.of(pairs, matching_model.hardware.device)
+    ids = torch.tensor([[START, *pairs[0].target.ids, END]])
+    alone = network.encoder(network.encoder.embed(ids), ids >= 0, stop=network.separate_blocks)
+    targets = network.layer(batch, network.separate_blocks)[batch.in_target]
+    torch.testing.assert_close(targets, alone[0].repeat(2, 1))
+
+
 @pytest.mark.parametrize("method", method_names())
-def test_a_sentence_scores_the_same_alone_and_in_a_batch(model_folder, rows, method):
-    model = Model.load(model_folder)
+def test_a_sentence_scores_the_same_alone_and_in_a_batch(matching_model, rows, method):
+    model = matching_model
     attributor, pairs = attributor_class(method)(model), encode(model, rows[:6])
     for pair, (scores, words) in zip(pairs, attributor.score(pairs), strict=True):
         ((scores_alone, words_alone),) = attributor.score([pair])
@@ -72,6 +91,16 @@ def test_integrated_gradients_sums_to_the_change_in_the_score(model, batch, laye
     at_input, at_zero = (attributor.explained_from(h, batch, layer) for h in (hidden, hidden * 0))
     total = attributor.subword_scores(batch)[0].sum(1)
     torch.testing.assert_close(total, at_zero - at_input, atol=1e-3, rtol=1e-3)
+
+
+@pytest.mark.parametrize("method", ["integrated_gradients_mean", "integrated_gradients_blank"])
+def test_other_baselines_sum_to_the_change_from_themselves(model, batch, method):
+    attributor = attributor_class(method)(model, AttributorSettings(views=["1"], steps=200))
+    hidden = model.network.layer(batch, 1)
+    ends = (hidden, attributor.baseline(hidden, batch, 1))
+    at_input, at_baseline = (attributor.explained_from(end, batch, 1) for end in ends)
+    total = attributor.subword_scores(batch)[0].sum(1)
+    torch.testing.assert_close(total, at_baseline - at_input, atol=1e-3, rtol=1e-3)
 
 
 @pytest.mark.parametrize("layer", [1, 2])
@@ -117,19 +146,7 @@ def test_unknown_methods_and_layers_are_named(model):
 
 
 def test_an_outside_attributor_joins_through_an_entry_point(highlighter, tmp_path, monkeypatch):
-    (tmp_path / "last_words.py").write_text(
-        "from qelens.attribution.base import LayerAttributor\n"
-        "class Position(LayerAttributor):\n"
-        "    def layer_scores(self, hidden, batch, layer):\n"
-        "        return batch.words.float()\n"
-    )
-    package = tmp_path / "last_words-1.0.dist-info"
-    package.mkdir()
-    (package / "METADATA").write_text("Name: last-words\nVersion: 1.0\n")
-    (package / "entry_points.txt").write_text(
-        "[qelens.attributors]\nposition = last_words:Position\n"
-    )
-    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.syspath_prepend(install_attributor(tmp_path))
     (result,) = highlighter.highlight("apa mare", "water big new", method="position")
     first, second, third = (word["risk"] for word in result["words"])
     assert first < second < third

@@ -6,13 +6,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from qelens.corpus.tables import read_table
 from qelens.release.cases import CLEAN_DA, Aligned
 from qelens.release.damage import DAMAGES
+from qelens.release.lexicon import Lexicon
 from qelens.release.mixture import with_mean
+from qelens.release.signals import text_signals
 from qelens.release.synthetic import training_cases
 from qelens.release.thresholds import choose_thresholds
+from qelens.stages.label import label, load_aligner, store_signals
 from qelens.stages.measure import behaviour, measure
-from qelens.stages.mix import mix
 from qelens.stages.release_report import release_report
 from qelens.stages.validate import validate
 
@@ -61,6 +64,30 @@ def test_soft_labels_average_the_sentence_score_and_keep_their_order(logits, mea
     assert (np.diff(labels) >= 0).all()
 
 
+def test_the_lexicon_learns_which_words_translate_each_other():
+    lexicon = Lexicon(
+        ["casa mare", "casa mic", "drum mare"] * 9, ["big house", "small house", "big road"] * 9
+    )
+    small, road, house, unknown = lexicon.best_probabilities("drum mic", "Small road house tuba")
+    assert min(small, road) > 0.5 > house > unknown == 0
+    assert lexicon.counts("House road tuba").tolist() == [18, 9, 0]
+
+
+def test_the_aligner_links_words_and_finds_the_one_with_no_match(settings):
+    (found,) = load_aligner(settings.release).align(["apa casa drum"], ["road tuba water house"])
+    assert found.cosines.argmax(1).tolist() == [2, 3, 0]
+    assert found.target_distance.argmax() == 1
+
+
+def test_a_rows_signals_do_not_depend_on_its_own_post_edit(settings, data):
+    aligner, train = load_aligner(settings.release), read_table(data, "ro-en", "train")
+    changed = train.copy()
+    changed.loc[5, "post_edit"] = train["translation"][5] + " tuba"
+    before, after = (text_signals(aligner, table, train[4:6]) for table in (train, changed))
+    assert np.array_equal(before["target"][5], after["target"][5])
+    assert not np.array_equal(before["source"][4], after["source"][4])
+
+
 def test_thresholds_part_clean_translations_from_bad_ones():
     risks, tags = np.array([0.1, 0.29, 0.31, 0.9]), np.array([0, 0, 1, 1])
     thresholds = choose_thresholds(risks, tags, [0.1, 0.2, 0.2, 0.595], [0.605, 0.9])
@@ -69,13 +96,14 @@ def test_thresholds_part_clean_translations_from_bad_ones():
 
 def test_the_release_report(settings, data, model_folder, tmp_path):
     release = settings.release.model_copy(update={"behaviour_rows": 15})
-    names = ("validation.json", "scores", "mixtures", "behaviour.csv", "report")
-    validation, scores, mixtures, checks, report = (tmp_path / name for name in names)
+    names = ("validation.json", "scores", "labels", "behaviour.csv", "report")
+    validation, scores, labels, checks, report = (tmp_path / name for name in names)
     validate(data, settings.data, validation)
-    mix(data, model_folder, release, mixtures)
+    store_signals(data, "ro-en", release, tmp_path / "signals")
+    label(data, tmp_path / "signals", model_folder, "ro-en", release, labels / "ro-en")
     measure(data, model_folder, release, scores)
     behaviour(data, model_folder, release, "dev", checks)
-    release_report(data, validation, scores, mixtures, checks, report)
+    release_report(data, validation, scores, labels, checks, report)
     assert pd.read_csv(report / "benchmark.csv").query("method == 'student'")["auc"].min() > 0.95
     assert pd.read_csv(report / "spans.csv")["precision"].min() > 0.9
     page = (report / "index.html").read_text(encoding="utf-8")

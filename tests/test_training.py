@@ -4,6 +4,7 @@ import shutil
 import pytest
 import torch
 
+from qelens import Highlighter
 from qelens.corpus.tables import read_table
 from qelens.errors import QelensError
 from qelens.evaluation.metrics import pearson
@@ -12,7 +13,7 @@ from qelens.model.int8 import Int8Linear
 from qelens.model.manifest import WEIGHTS_FILE, Manifest
 from qelens.model.model import Model
 from qelens.stages.calibrate import calibrate
-from qelens.stages.distil import distil
+from qelens.stages.distil import first_round, second_round
 from qelens.stages.train import encode, train
 
 
@@ -79,6 +80,16 @@ def test_a_model_folder_opens_after_being_moved(model_folder, tmp_path):
     assert Model.load(tmp_path / "moved").encoder_folder == tmp_path / "moved" / "encoder"
 
 
+def test_a_folder_of_format_1_gives_the_same_results(model_folder, highlighter, tmp_path):
+    old = shutil.copytree(model_folder, tmp_path / "old")
+    manifest = json.loads((old / "manifest.json").read_bytes())
+    architecture = {"blocks": None, "frozen_blocks": 0, "adapter_rank": 0, "word_head": True}
+    manifest |= {"format_version": 1, "architecture": architecture}
+    (old / "manifest.json").write_text(json.dumps(manifest))
+    pair = "apa mare", "water tuba"
+    assert Highlighter.load(old).highlight(*pair) == highlighter.highlight(*pair)
+
+
 @pytest.mark.parametrize(
     ("file", "content", "message"),
     [
@@ -100,8 +111,9 @@ def test_only_the_supervised_baseline_reads_train_tags(settings, data, train_tin
         table = read_table(untagged, *path.name.split(".")[:2])
         table.assign(tags=None, source_tags=None, gap_tags=None).to_parquet(path)
     release = settings.release
-    train(untagged, release.pairs, "teacher", release.teacher, tmp_path / "teacher", tmp_path)
-    distil(untagged, tmp_path / "teacher", settings, tmp_path / "student", tmp_path)
+    signals, teacher = tmp_path / "signals", tmp_path / "teacher"
+    first_round(untagged, release, signals, teacher)
+    second_round(untagged, signals, teacher, release, tmp_path / "student")
     assert Manifest.read(tmp_path / "student").dev_metrics["ro-en.auc"] > 0.9
 
 

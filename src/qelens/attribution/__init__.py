@@ -12,6 +12,8 @@ ENTRY_POINT_GROUP = "qelens.attributors"
 _BUILT_IN = {
     "word_head": "word_head:WordHead",
     "integrated_gradients": "integrated_gradients:IntegratedGradients",
+    "integrated_gradients_mean": "integrated_gradients:FromMean",
+    "integrated_gradients_blank": "integrated_gradients:FromBlanks",
     "information_bottleneck": "information_bottleneck:InformationBottleneck",
     "attention": "attention:Attention",
     "lime": "lime:Lime",

@@ -11,8 +11,7 @@ from torch import Tensor
 
 from qelens.attribution.base import Attributor
 from qelens.model.batch import Batch, padded
-from qelens.text.subwords import Pair, Subwords
-from qelens.text.words import NO_WORD
+from qelens.text.subwords import Pair
 
 _KERNEL_WIDTH = 0.25  # in cosine distance, as in the authors' text explainer
 
@@ -43,7 +42,7 @@ class Lime(Attributor):
                 yield torch.from_numpy(random.permutation(count) >= removed).long()[None]
 
         def predict(masks: Tensor) -> Tensor:
-            variants = [_keeping(pair, mask) for mask in masks.bool().tolist()]
+            variants = [pair.keeping(mask) for mask in masks.bool().tolist()]
             return self.model.quality(variants)[:, self.model.explained_output]
 
         method = captum.attr.Lime(predict, SkLearnRidge(alpha=1.0), _closeness, draw_masks)
@@ -56,12 +55,3 @@ class Lime(Attributor):
 def _closeness(_: Tensor, __: Tensor, mask: Tensor, **___: Any) -> Tensor:
     distance = 1 - mask.float().mean().sqrt()
     return torch.exp(-((distance / _KERNEL_WIDTH) ** 2) / 2)
-
-
-def _keeping(pair: Pair, kept: list[bool]) -> Pair:
-    def side(subwords: Subwords, shift: int) -> Subwords:
-        owned = zip(subwords.ids, subwords.words, strict=True)
-        ids = [id_ for id_, word in owned if word == NO_WORD or kept[word + shift]]
-        return Subwords(ids, [NO_WORD] * len(ids), 0)
-
-    return Pair(side(pair.source, 0), side(pair.target, pair.source.word_count))

@@ -1,7 +1,6 @@
 """`qelens calibrate`: thresholds from a team's own post-edits or scores."""
 
 import json
-import math
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -12,7 +11,7 @@ from qelens.cli import scoring
 from qelens.errors import QelensError
 
 if TYPE_CHECKING:
-    from qelens.formats.base import Document, Unit
+    from qelens.formats.base import Document
     from qelens.highlight.team_calibration import Outcome
 
 
@@ -96,6 +95,8 @@ def _judgements(
     document: "Document", reviewed: "Document | None", good_score: float | None
 ) -> list[str | bool | None]:
     """For each unit its post-edit, or else whether its score is bad, or else None."""
+    from qelens.formats.judgements import given_score
+
     units = list(document.units())
     if reviewed:
         after = {(u.segment.id, u.segment.source): u.segment.translation for u in reviewed.units()}
@@ -103,7 +104,7 @@ def _judgements(
     edits = [str(unit.fields.get("post_edit") or "") for unit in units]
     if any(edits) and not document.options.score_column:
         return [edit or None for edit in edits]
-    scores = [_score(unit, document.name) for unit in units]
+    scores = [given_score(unit, document.name) for unit in units]
     given = [score for score in scores if score is not None]
     if not given:
         raise QelensError(
@@ -117,20 +118,6 @@ def _judgements(
         )
     lowest = 70 if good_score is None else good_score
     return [None if score is None else score < lowest for score in scores]
-
-
-def _score(unit: "Unit", name: str) -> float | None:
-    if (cell := unit.fields.get("score")) is None or unit.problem or not str(cell).strip():
-        return None
-    try:
-        score = float(str(cell).replace(",", ".").removesuffix("%"))
-    except ValueError:
-        score = math.nan
-    if not math.isfinite(score):
-        raise QelensError(
-            f"{name}, line {unit.line}: the score {str(cell)[:40]!r} is not a number."
-        )
-    return score
 
 
 def _sentence(outcome: "Outcome") -> str:

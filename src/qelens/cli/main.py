@@ -12,8 +12,10 @@ from qelens.cli import (
     check,
     delivery,
     evaluate,
+    explain,
     highlight,
     models,
+    paper,
     pipeline,
     release,
     stage,
@@ -25,12 +27,14 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 app.command()(highlight.highlight)
 app.command()(check.check)
 app.command()(calibrate.calibrate)
+app.command()(explain.explain)
 app.command()(evaluate.evaluate)
 app.add_typer(models.app, name="models")
 app.add_typer(pipeline.app, name="pipeline")
 app.add_typer(stage.app, name="stage")
 stage.app.command()(delivery.register)
 stage.app.command()(delivery.package)
+stage.app.add_typer(paper.app, name="paper")
 stage.app.add_typer(release.app, name="release")
 
 

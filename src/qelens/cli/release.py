@@ -1,5 +1,6 @@
 """`qelens stage release`: the shipped model's stages, as `release/dvc.yaml` calls them."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -8,53 +9,45 @@ from qelens.cli.stage import Input, Name, Output, settings_of
 
 app = typer.Typer(no_args_is_help=True, help="Run one stage of the shipped model's pipeline.")
 
-
-@app.command()
-def teacher(context: typer.Context, data: Input, out: Output, checkpoints: Output) -> None:
-    """Train on the sentence scores of all pairs."""
-    from qelens.stages.train import train
-
-    release = settings_of(context).release
-    train(data, release.pairs, "teacher", release.teacher, out, checkpoints)
+Teacher = Annotated[Path | None, typer.Option(exists=True)]
 
 
 @app.command()
-def mix(context: typer.Context, data: Input, teacher: Input, out: Output) -> None:
-    """Weight the word signals on dev."""
-    from qelens.stages.mix import mix
+def signals(context: typer.Context, data: Input, pair: Name, out: Output) -> None:
+    """Measure the word signals that need no teacher."""
+    from qelens.stages.label import store_signals
 
-    mix(data, teacher, settings_of(context).release, out)
+    store_signals(data, pair, settings_of(context).release, out)
 
 
 @app.command()
 def label(
     context: typer.Context,
     data: Input,
-    teacher: Input,
-    mixtures: Input,
+    signals: Input,
     pair: Name,
-    round_: Annotated[int, typer.Option("--round", min=1)],
     out: Output,
+    teacher: Teacher = None,
 ) -> None:
-    """Label the words of a pair's train split with the mixture."""
-    from qelens.stages.mix import label
+    """Weight the signals on dev, with a teacher's if given, and label the train split."""
+    from qelens.stages.label import label
 
-    label(data, teacher, mixtures, pair, round_, settings_of(context).release, out)
+    label(data, signals, teacher, pair, settings_of(context).release, out)
 
 
 @app.command()
-def student(
+def train(
     context: typer.Context,
     data: Input,
-    teacher: Input,
     labels: Input,
     out: Output,
     checkpoints: Output,
+    teacher: Teacher = None,
 ) -> None:
-    """Train the one-pass model on those labels and on synthetic cases."""
-    from qelens.stages.distil import train_student
+    """Train the teacher on labels and synthetic cases or, given that teacher, the student."""
+    from qelens.stages.distil import train_on_labels
 
-    train_student(data, teacher, labels, settings_of(context).release, out, checkpoints)
+    train_on_labels(data, labels, teacher, settings_of(context).release, out, checkpoints)
 
 
 @app.command()
@@ -85,9 +78,9 @@ def behaviour(
 
 @app.command()
 def report(
-    data: Input, validation: Input, scores: Input, mixtures: Input, behaviour: Input, out: Output
+    data: Input, validation: Input, scores: Input, labels: Input, behaviour: Input, out: Output
 ) -> None:
     """Write the tables, the summary and the HTML page."""
     from qelens.stages.release_report import release_report
 
-    release_report(data, validation, scores, mixtures, behaviour, out)
+    release_report(data, validation, scores, labels, behaviour, out)

@@ -75,6 +75,15 @@ def train(
 
 
 @app.command()
+def train_own(context: typer.Context, out: Output, checkpoints: Output) -> None:
+    """Fine-tune the encoder on your own table of sources, translations and scores."""
+    from qelens.stages.own_data import train_own
+
+    settings = settings_of(context)
+    train_own(settings.own, settings.training, out, checkpoints)
+
+
+@app.command()
 def attribute(
     context: typer.Context,
     data: Input,
@@ -85,13 +94,14 @@ def attribute(
     choice: Annotated[Path | None, typer.Option(exists=True)] = None,
 ) -> None:
     """Score dev words at every layer or, given the choice made from those, test words."""
+    from qelens.model.model import Model
     from qelens.stages.attribute import attribute_dev, attribute_test
 
     settings = settings_of(context).for_method(method)
     if choice is None:
-        attribute_dev(data, model, pair, method, settings, out)
+        attribute_dev(data, Model.load(model), pair, method, settings, out)
     else:
-        attribute_test(data, model, choice, settings, out)
+        attribute_test(data, Model.load(model), choice, settings, out)
 
 
 @app.command()

@@ -54,4 +54,13 @@ def read_table(folder: Path, pair: str, split: str, dataset: str = MLQE_PE) -> p
 
 def sample(table: pd.DataFrame, rows: int | None, seed: int = 0) -> pd.DataFrame:
     """A seeded sample, in corpus order. A smaller one is always part of a larger one."""
-    return table.iloc[np.sort(np.random.default_rng(seed).permutation(len(table))[:rows])]
+    return table.iloc[np.sort(_order(table, seed)[:rows])]
+
+
+def shuffled(table: pd.DataFrame, seed: int = 0) -> pd.DataFrame:
+    """In the order in which rows join a sample."""
+    return table.iloc[_order(table, seed)]
+
+
+def _order(table: pd.DataFrame, seed: int) -> np.ndarray:
+    return np.random.default_rng(seed).permutation(len(table))

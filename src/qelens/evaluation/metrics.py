@@ -48,9 +48,17 @@ def mean_auc(tags: Iterable[ArrayLike], scores: Iterable[ArrayLike]) -> float:
 
 def bootstrap_interval(values: np.ndarray) -> np.ndarray:
     """[2, ...]: the 95% interval of the mean over the first axis. Seeded, so it repeats."""
+    return percentile_interval(bootstrap_means(values))
+
+
+def bootstrap_means(values: np.ndarray, seed: int = 0) -> np.ndarray:
     count = len(values)
-    draws = np.random.default_rng(0).multinomial(count, [1 / count] * count, size=_RESAMPLES)
-    return np.percentile(draws @ values / count, [2.5, 97.5], axis=0)
+    draws = np.random.default_rng(seed).multinomial(count, [1 / count] * count, size=_RESAMPLES)
+    return draws @ values / count
+
+
+def percentile_interval(resampled: np.ndarray) -> np.ndarray:
+    return np.percentile(resampled, [2.5, 97.5], axis=0)
 
 
 def pearson(first: Sequence[float] | np.ndarray, second: Sequence[float] | np.ndarray) -> float:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import pandas as pd
 
+from qelens.corpus.tables import MLQE_PE
 from qelens.evaluation.metrics import is_mixed
 
 
@@ -20,3 +21,8 @@ PROTOCOLS: dict[str, Callable[[pd.DataFrame], pd.Series]] = {
     "da_below_70": da_below_70,
     "all_errors": all_errors,
 }
+
+
+def protocols_for(dataset: str, objective: str) -> dict[str, Callable[[pd.DataFrame], pd.Series]]:
+    """The paper pairs the DA filter only with models that learned from DA. Eval4NLP has none."""
+    return PROTOCOLS if dataset == MLQE_PE and objective != "hter" else {"all_errors": all_errors}

@@ -35,6 +35,7 @@ class Origin(Strict):
     views_to_choose: int = 1
     absolute: bool = False
     steps: int | None = None
+    seconds: float | None = None  # for a row
 
 
 @dataclass(frozen=True)
@@ -74,6 +75,10 @@ class Stored:
         table = pa.table(columns, metadata={_METADATA_KEY: self.origin.model_dump_json()})
         with atomic_output(path) as draft:
             pq.write_table(table, draft)
+
+    @property
+    def has_source(self) -> bool:
+        return any(scores.size for scores in self.frame["source"])
 
     def gold(self, data: Path) -> pd.DataFrame:
         """The corpus rows that were scored."""

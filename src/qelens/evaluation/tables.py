@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from qelens.corpus.tables import EVAL4NLP
-from qelens.evaluation.metrics import METRICS, bootstrap_interval, corpus_metrics, pearson
-from qelens.evaluation.protocols import PROTOCOLS
+from qelens.evaluation.metrics import METRICS, bootstrap_interval, corpus_metrics, is_mixed, pearson
+from qelens.evaluation.protocols import protocols_for
 from qelens.evaluation.stored import Stored
 
 
@@ -22,11 +22,11 @@ def word_table(data: Path, results: Sequence[Stored]) -> pd.DataFrame:
             "method": stored.origin.method,
             "supervision": stored.origin.supervision,
             "layer": " ".join(stored.origin.views),
-            **_summary(by_sentence),
+            **_summary(by_sentence.to_numpy()),
         }
         for stored in results
         if stored.origin.method and stored.origin.split == "test"
-        for dataset, protocol, by_sentence in _measurements(stored, stored.gold(data))
+        for dataset, protocol, by_sentence in measurements(stored, stored.gold(data))
         if len(by_sentence)
     ]
     order = ["dataset", "pair", "protocol", "objective", "method"]
@@ -52,10 +52,10 @@ def sentence_table(data: Path, results: Sequence[Stored]) -> pd.DataFrame:
     )
 
 
-def layer_table(data: Path, results: Sequence[Stored]) -> pd.DataFrame:
-    """Dev metrics at each layer. A method that works by head shows each block's best."""
+def layer_table(data: Path, results: Sequence[Stored], split: str = "dev") -> pd.DataFrame:
+    """Metrics at each layer. A method that works by head shows each block's best."""
     rows = []
-    for stored in (s for s in results if s.origin.method and s.origin.split == "dev"):
+    for stored in (s for s in results if s.origin.method and s.origin.split == split):
         by_sentence = corpus_metrics(stored.gold(data)["tags"], stored.frame["target"])
         rows += [
             {
@@ -72,18 +72,19 @@ def layer_table(data: Path, results: Sequence[Stored]) -> pd.DataFrame:
     return table.sort_values([*keys, "auc"]).drop_duplicates(keys, keep="last")
 
 
-def _measurements(stored: Stored, gold: pd.DataFrame) -> Iterator[tuple[str, str, np.ndarray]]:
-    dataset, target = stored.origin.dataset, stored.signals("target")
-    if dataset == EVAL4NLP:
-        yield dataset, "all_errors", corpus_metrics(gold["tags"], target)
-        source = corpus_metrics(gold["source_tags"], stored.signals("source"))
+def measurements(stored: Stored, gold: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame]]:
+    """Each dataset and protocol that the scores fall under, with their rows' METRICS."""
+
+    def by_row(tags: pd.Series, scores: pd.Series) -> pd.DataFrame:
+        rows = tags.index[tags.map(is_mixed).astype(bool)]
+        return pd.DataFrame(list(corpus_metrics(tags[rows], scores[rows])), rows, METRICS)
+
+    dataset, target = stored.origin.dataset, by_row(gold["tags"], stored.signals("target"))
+    for protocol, selects in protocols_for(dataset, stored.origin.objective).items():
+        yield dataset, protocol, target[selects(gold)[target.index]]
+    if dataset == EVAL4NLP and stored.has_source:
+        source = by_row(gold["source_tags"], stored.signals("source"))
         yield f"{dataset}-source", "all_errors", source
-        return
-    for protocol, selects in PROTOCOLS.items():
-        # The paper pairs the DA filter only with models that learned from DA.
-        if (protocol, stored.origin.objective) != ("da_below_70", "hter"):
-            rows = selects(gold)
-            yield dataset, protocol, corpus_metrics(gold["tags"][rows], target[rows])
 
 
 def _summary(by_sentence: np.ndarray) -> dict[str, float]:

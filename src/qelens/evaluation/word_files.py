@@ -1,7 +1,7 @@
 """Tags and scores in the Eval4NLP layout: a line a sentence, a value a word."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from qelens.errors import QelensError
@@ -12,7 +12,7 @@ _TAGS = {"0": 0, "1": 1, "0.0": 0, "1.0": 1, "ok": 0, "bad": 1}
 
 def evaluate_files(gold: Path, scores: Path) -> dict[str, float]:
     tags = _read(gold, lambda text: _TAGS[text.lower()], "0, 1, OK or BAD")
-    values = _read(scores, float, "a finite number")
+    values = read_scores(scores)
     if len(tags) != len(values):
         raise QelensError(f"{gold} has {len(tags)} lines, and {scores} has {len(values)}.")
     for number, (tag_row, value_row) in enumerate(zip(tags, values, strict=True), start=1):
@@ -26,6 +26,15 @@ def evaluate_files(gold: Path, scores: Path) -> dict[str, float]:
     if not len(by_sentence):
         raise QelensError(f"No sentence in {gold} has both OK and BAD words.")
     return {"n": len(by_sentence), **dict(zip(METRICS, by_sentence.mean(0).tolist(), strict=True))}
+
+
+def read_scores(path: Path) -> list[list[float]]:
+    return _read(path, float, "a finite number")
+
+
+def write_values(path: Path, rows: Iterable[Iterable[float]]) -> None:
+    lines = (" ".join(f"{value:.9g}" for value in row) + "\n" for row in rows)
+    path.write_text("".join(lines), encoding="utf-8")
 
 
 def _read(path: Path, parse: Callable[[str], float], expected: str) -> list[list[float]]:

@@ -123,7 +123,7 @@ class Highlighter:
         self, segments: Sequence[Segment], pretokenized: bool, method: str | None
     ) -> Iterator[Result]:
         attributor, signature = self._attributor(method or self.method), self.signature(method)
-        errors = [_refusal(segment) for segment in segments]
+        errors = [refusal(segment) for segment in segments]
         prepared = [
             None if error else self._prepare(segment, pretokenized)
             for segment, error in zip(segments, errors, strict=True)
@@ -192,7 +192,7 @@ class Highlighter:
         result["spans"] = find_spans(item.target.text, result["words"], findings[1], thresholds)
 
 
-def _refusal(segment: Segment) -> str | None:
+def refusal(segment: Segment) -> str | None:
     for side, text in (("source", segment.source), ("translation", segment.translation)):
         if not isinstance(text, str):
             return f"The {side} is {type(text).__name__}, not text."

@@ -25,7 +25,6 @@ class Example:
     da: float = math.nan
     hter: float = math.nan
     word_labels: np.ndarray | None = None  # 0 to 1: the source's words, then the target's
-    mean_risk: float = math.nan  # what the target words' risks should average
     # Synthetic damage: its place is certain, but not its size, so any lower DA is right too.
     is_spoilt: bool = False
 
@@ -49,24 +48,11 @@ def _word_loss(logits: Tensor, examples: Sequence[Example]) -> Tensor:
     in_target = rows(
         [np.arange(e.pair.word_count) >= e.pair.source.word_count for e in examples], 0.0
     )
-    labels = rows(
-        [
-            np.full(e.pair.word_count, np.nan) if e.word_labels is None else e.word_labels
-            for e in examples
-        ],
-        np.nan,
-    )
+    labels = rows([np.asarray(e.word_labels) for e in examples], np.nan)
     weights = ~labels.isnan() * torch.where(in_target > 0, 1.0, _SOURCE_WEIGHT)
     is_spoilt = torch.tensor([[e.is_spoilt] for e in examples], device=logits.device)
     weights = weights * torch.where(is_spoilt & (labels == 1), _SPOILT_WEIGHT, 1.0)
     by_word = functional.binary_cross_entropy_with_logits(
         logits, labels.nan_to_num(), weights, reduction="none"
     )
-    by_sentence = by_word.sum(1) / weights.sum(1).clamp(min=1)
-
-    wanted_mean = torch.tensor([e.mean_risk for e in examples]).to(logits)
-    mean = (logits.sigmoid() * in_target).sum(1) / in_target.sum(1).clamp(min=1)
-    by_mean = functional.binary_cross_entropy(
-        mean.clamp(1e-4, 1 - 1e-4), wanted_mean.nan_to_num(), reduction="none"
-    )
-    return (by_sentence + by_mean * ~wanted_mean.isnan()).mean()
+    return (by_word.sum(1) / weights.sum(1).clamp(min=1)).mean()

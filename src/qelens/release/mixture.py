@@ -1,6 +1,7 @@
-"""Word signals, weighted on dev and turned into soft labels that average a sentence's HTER."""
+"""Word signals, weighted on dev and turned into soft labels that average a sentence's errors."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,43 +11,53 @@ from qelens.attribution.signal import sigmoid, standardised
 from qelens.evaluation.metrics import is_mixed, mean_auc
 from qelens.evaluation.protocols import da_below_70
 from qelens.model.manifest import Strict
-from qelens.release.signals import MODEL_SIGNALS, Signals
 
-TARGET_SIGNALS = (*MODEL_SIGNALS, "mt_log_probabilities", "neighbours")
-SOURCE_SIGNALS = (*MODEL_SIGNALS, "linked_target_word", "neighbours")
+# Each side has one signal of its own, after those that both have.
+TARGET_SIGNAL, SOURCE_SIGNAL = "mt_log_probabilities", "linked_target_word"
 # Labels that are all 0 or all 1 would not say which words are worse.
 _MEAN_LABEL = (0.01, 0.85)
 
 
-class Mixture(Strict):
-    """One language pair's weights, in the order of TARGET_SIGNALS and SOURCE_SIGNALS."""
+class Signals(NamedTuple):
+    source: np.ndarray  # [signals, words]
+    target: np.ndarray
+    links: np.ndarray  # [source words]: the target word most like each
+    surprisal: np.ndarray | None  # [target words], unless the MT subwords spell another text
 
-    target: list[float]
-    source: list[float]
+
+class Mixture(Strict):
+    """One language pair's weight for each signal."""
+
+    target: dict[str, float]
+    source: dict[str, float]
 
     @classmethod
-    def fit(cls, signals: Sequence[Signals], dev: pd.DataFrame) -> "Mixture":
-        features = list(map(_target_features, signals, dev["surprisal_sum"]))
+    def fit(cls, names: Sequence[str], signals: Sequence[Signals], dev: pd.DataFrame) -> "Mixture":
+        features = list(map(_target_features, signals))
         target = _fit_weights(features, dev["tags"], dev["hter"])
         source_features = [
             _source_features(row, target @ words)
             for row, words in zip(signals, features, strict=True)
         ]
         source = _fit_weights(source_features, dev["source_tags"], dev["hter"])
-        return cls(target=target.tolist(), source=source.tolist())
+        return cls(
+            target=dict(zip([*names, TARGET_SIGNAL], target.tolist(), strict=True)),
+            source=dict(zip([*names, SOURCE_SIGNAL], source.tolist(), strict=True)),
+        )
 
-    def labels(
-        self, signals: Signals, surprisal: np.ndarray | None, mean: float, sharpness: float
-    ) -> np.ndarray:
+    def labels(self, signals: Signals, mean: float, sharpness: float) -> np.ndarray:
         """Soft labels for the source's words, then the target's."""
-        target = self.target @ _target_features(signals, surprisal)
-        source = self.source @ _source_features(signals, target)
+        target = list(self.target.values()) @ _target_features(signals)
+        source = list(self.source.values()) @ _source_features(signals, target)
         return np.concatenate([with_mean(sharpness * side, mean) for side in (source, target)])
 
 
 def error_share(hter: float, da: float) -> float:
-    """What a sentence's labels average: its HTER, unless DA says that the edits were for style."""
-    return float(np.clip(min(hter, 1.1 - da / 100), *_MEAN_LABEL))
+    """What a sentence's labels average: its HTER, kept within what its DA allows.
+
+    Post-editors change good translations for style, and some leave bad ones as they are.
+    """
+    return float(np.clip(np.clip(hter, 0.7 - da / 100, 1.1 - da / 100), *_MEAN_LABEL))
 
 
 def with_mean(logits: np.ndarray, mean: float) -> np.ndarray:
@@ -59,47 +70,37 @@ def with_mean(logits: np.ndarray, mean: float) -> np.ndarray:
     return labels
 
 
-def ablation(signals: Sequence[Signals], dev: pd.DataFrame) -> list[dict[str, object]]:
+def ablation(names: Sequence[str], signals: Sequence[Signals], dev: pd.DataFrame) -> pd.DataFrame:
     """Dev AUC of each target signal alone, of the mixture refitted without it, and of all."""
-    features = list(map(_target_features, signals, dev["surprisal_sum"]))
+    features = list(map(_target_features, signals))
     scored = np.flatnonzero(da_below_70(dev))
 
-    def auc(kept: list[str]) -> float:
-        rows = [TARGET_SIGNALS.index(name) for name in kept if name != "neighbours"]
-        subset = [
-            _with_neighbours(words[rows]) if "neighbours" in kept and rows else words[rows or [-1]]
-            for words in features
-        ]
+    def auc(kept: np.ndarray) -> float:
+        subset = [words[kept] for words in features]
         weights = _fit_weights(subset, dev["tags"], dev["hter"])
         return mean_auc(dev["tags"].iloc[scored], [weights @ subset[row] for row in scored])
 
-    everything = auc(list(TARGET_SIGNALS))
-    return [
+    each = np.eye(len(names) + 1, dtype=bool)
+    return pd.DataFrame(
         {
-            "signal": name,
+            "signal": [*names, TARGET_SIGNAL],
             "n": len(scored),
-            "alone": auc([name]),
-            "without": auc([other for other in TARGET_SIGNALS if other != name]),
-            "all": everything,
+            "alone": map(auc, each),
+            "without": map(auc, ~each),
+            "all": auc(np.ones(len(each), dtype=bool)),
         }
-        for name in TARGET_SIGNALS
-    ]
+    )
 
 
-def _target_features(signals: Signals, surprisal: np.ndarray | None) -> np.ndarray:
-    # A row whose MT subwords could not be aligned does without them.
-    logged = np.zeros(signals.target.shape[1]) if surprisal is None else np.log(surprisal + 0.05)
-    return _with_neighbours(standardised(np.vstack([signals.target, logged])))
+def _target_features(signals: Signals) -> np.ndarray:
+    surprisal = (
+        np.zeros(signals.target.shape[1]) if signals.surprisal is None else signals.surprisal
+    )
+    return standardised(np.vstack([signals.target, np.log(surprisal + 0.05)]))
 
 
 def _source_features(signals: Signals, target_logits: np.ndarray) -> np.ndarray:
-    return _with_neighbours(standardised(np.vstack([signals.source, target_logits[signals.links]])))
-
-
-def _with_neighbours(features: np.ndarray) -> np.ndarray:
-    """Errors come in runs, so add the mean signal of the words on either side."""
-    edged = np.pad(features.mean(0), 1, mode="reflect")
-    return np.vstack([features, (edged[:-2] + edged[2:]) / 2])
+    return standardised(np.vstack([signals.source, target_logits[signals.links]]))
 
 
 def _fit_weights(features: Sequence[np.ndarray], tags: pd.Series, hter: pd.Series) -> np.ndarray:

@@ -6,38 +6,38 @@ from random import Random
 
 import pandas as pd
 
-from qelens.model.model import Model
+from qelens.release.aligner import Aligner
 from qelens.release.cases import Aligned, Case
 from qelens.release.damage import DAMAGES, all_wrong, is_content
-from qelens.release.signals import word_similarities
 from qelens.text.words import VARIABLE
 
 _MIRRORED_SHARE = 0.4  # a post-edit's source is also a good translation of the post-edit
-_PHRASE_LENGTHS = (1, 1, 1, 2, 2, 3, 4, 5, 7)
+_PHRASE_LENGTHS = (1, 1, 1, 2, 2, 3, 4, 5, 7, 10)
+_PHRASES = 2  # of each sentence; short strings cost little to train on
 _JOINED_WORDS = 55
 # The share of sentences that each damage is tried on. What a model learns at once needs few
 # cases, and what suits few sentences needs many tries.
 _TRIES = {
     "copied_source": 0.1,
-    "unrelated": 0.04,
+    "unrelated": 0.06,
     "omission": 0.3,
     "addition": 0.1,
     "repetition": 0.12,
     "changed_number": 0.25,
     "changed_name": 0.4,
-    "wrong_word": 0.4,
-    "negation": 0.45,
+    "wrong_word": 0.5,
+    "negation": 0.6,
 }
 
 
-def align_post_edits(model: Model, pair: str, table: pd.DataFrame) -> list[Aligned]:
-    pairs = model.vocabulary.encode_pretokenized(table["source"], table["post_edit"])
+def align_post_edits(aligner: Aligner, pair: str, table: pd.DataFrame) -> list[Aligned]:
     source_language, target_language = pair.split("-")
+    alignments = aligner.align(table["source"], table["post_edit"])
     return [
-        Aligned(
-            (source_language, target_language), row.source.split(), row.post_edit.split(), cosines
+        Aligned((source_language, target_language), source.split(), target.split(), found.cosines)
+        for source, target, found in zip(
+            table["source"], table["post_edit"], alignments, strict=True
         )
-        for row, cosines in zip(table.itertuples(), word_similarities(model, pairs), strict=True)
     ]
 
 
@@ -50,7 +50,7 @@ def by_direction(sentences: Sequence[Aligned], random: Random) -> list[list[Alig
 
 
 def training_cases(sentences: Sequence[Aligned], random: Random) -> Iterator[Case]:
-    """For each sentence: a clean case, about one spoilt one, and a right and a wrong phrase."""
+    """For each sentence: a clean case, about one spoilt one, and right and wrong phrases."""
     for group in by_direction(sentences, random):
         for clean in group:
             other = random.choice(group)
@@ -58,7 +58,8 @@ def training_cases(sentences: Sequence[Aligned], random: Random) -> Iterator[Cas
             for kind, damage in DAMAGES.items():
                 if random.random() < _TRIES[kind] and (case := damage(clean, other, random)):
                     yield case
-            yield from _short_cases(clean, other, random)
+            for _ in range(_PHRASES):
+                yield from _short_cases(clean, random.choice(group), random)
 
 
 def phrase(sentence: Aligned, length: int, random: Random) -> Aligned | None:

@@ -1,10 +1,20 @@
-"""A report as a list of sections, rendered as Markdown and as one self-contained HTML page."""
+"""A report as a list of sections, rendered as Markdown, LaTeX and one self-contained HTML page."""
 
+import base64
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import pandas as pd
-from jinja2 import Environment, PackageLoader, select_autoescape
+
+from qelens.reports.heatmap import Heatmap
+from qelens.reports.templating import templates
+
+_LATEX = str.maketrans(
+    {mark: f"\\{mark}" for mark in "&%$#_{}"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"<": "$<$", ">": "$>$", "×": r"$\times$", "−": "$-$", "–": "--"}
+)
 
 
 @dataclass(frozen=True)
@@ -20,29 +30,37 @@ class Section:
     title: str
     text: str = ""
     table: pd.DataFrame | None = None
+    figures: list[bytes] = field(default_factory=list)  # PNG
+    # With a name, the first figure is also a file, which the Markdown shows.
+    figure_file: str | None = None
     # Only the HTML page has these.
-    figures: list[str] = field(default_factory=list)  # data URIs
     examples: list[tuple[str, list[ShadedLine]]] = field(default_factory=list)
+    heatmap: Heatmap | None = None
 
 
-def render(title: str, sections: Sequence[Section]) -> dict[str, str]:
-    """The files `summary.md` and `index.html`."""
-    environment = Environment(
-        loader=PackageLoader("qelens.reports"),
-        autoescape=select_autoescape(["html"]),
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters["cell"] = _cell
-    return {
-        name: environment.get_template(template).render(title=title, sections=sections)
-        for name, template in (("summary.md", "document.md"), ("index.html", "document.html"))
-    }
+def write_report(title: str, sections: Sequence[Section], folder: Path) -> None:
+    """Write `summary.md`, `index.html`, `tables.tex` and any named figures."""
+    environment = templates()
+    environment.filters |= {"cell": _cell, "latex": _latex, "base64": _base64}
+    for name in ("summary.md", "index.html", "tables.tex"):
+        template = environment.get_template(f"document{Path(name).suffix}")
+        (folder / name).write_text(template.render(title=title, sections=sections), "utf-8")
+    for section in sections:
+        if section.figure_file:
+            (folder / section.figure_file).write_bytes(section.figures[0])
+
+
+def _base64(image: bytes) -> str:
+    return base64.b64encode(image).decode()
+
+
+def _latex(text: str) -> str:
+    return text.translate(_LATEX)
 
 
 def _cell(value: object) -> str:
     if pd.isna(value):
         return "–"
     if isinstance(value, float):
-        return f"{value:.3f}" if abs(value) <= 1 else f"{value:.1f}"
+        return f"{value:.3f}" if abs(value) < 10 else f"{value:.1f}"
     return str(value)

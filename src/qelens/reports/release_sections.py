@@ -17,7 +17,7 @@ def behaviour_section(checks: pd.DataFrame) -> Section:
         "Behaviour",
         "Post-edits of the test split whose sources are in no train split, as they are and "
         f"spoilt, in these directions: {', '.join(checks['direction'].unique())}. Single words "
-        "are model-labelled: they are words that the pretrained encoder links to each other.",
+        "are model-labelled: they are words that the aligner links to each other.",
         pd.DataFrame(rows, columns=["check", "n", "passed", "lowest direction"]),
     )
 
@@ -46,4 +46,5 @@ def calibration_section(bins: pd.DataFrame) -> Section:
         "MLQE-PE test words of all pairs, in ten bands of risk.",
         bins,
         figures=[calibration_curves(bins)],
+        figure_file="calibration.png",
     )

@@ -17,24 +17,30 @@ _EXAMPLES_PER_PAIR = 3
 
 
 def word_sections(words: pd.DataFrame) -> list[Section]:
-    sections = []
-    for (dataset, protocol), rows in words.groupby(["dataset", "protocol"], sort=False):
-        rows = rows.sort_values(["pair", "objective", "auc"], ascending=[False, True, False])
-        table = rows[["pair", "objective", "method", "supervision", "layer", "n"]].rename(
-            columns={"objective": "model", "supervision": "learned from"}
-        )
-        for metric, name in METRIC_TITLES.items():
-            bounds = rows[[metric, f"{metric}_low", f"{metric}_high"]].to_numpy()
-            table[name] = ["{:.3f} ({:.2f}–{:.2f})".format(*figures) for figures in bounds]
-        sections.append(
-            Section(
-                f"Words: {dataset} test, {_PROTOCOL_TITLES[protocol]}",
-                "Means over the n sentences that have both OK and BAD words, with 95% bootstrap "
-                "intervals. Layers and heads (block.head) were chosen on dev.",
-                table,
-            )
-        )
-    return sections
+    return [
+        word_section(f"Words: {dataset} test, {_PROTOCOL_TITLES[protocol]}", rows)
+        for (dataset, protocol), rows in words.groupby(["dataset", "protocol"], sort=False)
+    ]
+
+
+def word_section(title: str, rows: pd.DataFrame) -> Section:
+    rows = rows.sort_values(["pair", "objective", "auc"], ascending=[False, True, False])
+    table = rows[["pair", "objective", "method", "supervision", "layer", "n"]].rename(
+        columns={"objective": "model", "supervision": "learned from"}
+    )
+    for metric, name in METRIC_TITLES.items():
+        table[name] = with_intervals(rows, metric, "{:.3f} ({:.2f}–{:.2f})")
+    return Section(
+        title,
+        "Means over the n sentences that have both OK and BAD words, with 95% bootstrap "
+        "intervals. Layers and heads (block.head) were chosen on dev.",
+        table,
+    )
+
+
+def with_intervals(rows: pd.DataFrame, column: str, layout: str) -> list[str]:
+    bounds = rows[[column, f"{column}_low", f"{column}_high"]].to_numpy()
+    return [layout.format(*figures) for figures in bounds]
 
 
 def sentence_section(sentences: pd.DataFrame) -> Section:

@@ -1,14 +1,15 @@
 """Attribution: every candidate layer on dev, then the chosen one on test."""
 
+import time
 from pathlib import Path
 
 import pandas as pd
 
 from qelens.attribution import attributor_class
 from qelens.attribution.base import Attributor
-from qelens.corpus.tables import read_table, sample
+from qelens.corpus.tables import MLQE_PE, read_table, sample, shuffled
 from qelens.errors import QelensError
-from qelens.evaluation.protocols import all_errors
+from qelens.evaluation.protocols import all_errors, protocols_for
 from qelens.evaluation.selection import Choice
 from qelens.evaluation.stored import Origin, Stored
 from qelens.model.manifest import AttributorSettings
@@ -18,38 +19,66 @@ from qelens.stages.train import encode
 
 
 def attribute_dev(
-    data: Path, model: Path, pair: str, method: str, settings: MethodSettings, out: Path
+    data: Path, model: Model, pair: str, method: str, settings: MethodSettings, out: Path
 ) -> None:
-    loaded, kind = Model.load(model), attributor_class(method)
-    views = kind(loaded).all_views()
+    rows = rows_with_errors(data, pair, "dev", settings.dev_rows)
+    attribute_rows(at_each_layer(model, method, settings), method, rows, pair, "dev").write(out)
+
+
+def attribute_test(
+    data: Path,
+    model: Model,
+    choice: Path,
+    settings: MethodSettings,
+    out: Path,
+    dataset: str = MLQE_PE,
+) -> None:
+    chosen = Choice.read(choice)
+    attributor = attributor_class(chosen.method)(
+        model, chosen.settings.model_copy(update={"steps": settings.steps})
+    )
+    table = read_table(data, chosen.pair, "test", dataset)
+    rows = shuffled(table[all_errors(table)])[: settings.test_rows]
+    if settings.protocol_rows:
+        protocols = protocols_for(dataset, model.manifest.objective).values()
+        earlier = pd.concat(
+            [selects(rows).cumsum() - selects(rows) for selects in protocols], axis=1
+        )
+        rows = rows[earlier.min(axis=1) < settings.protocol_rows]
+    rows = rows.sort_index()
+    attribute_rows(attributor, chosen.method, rows, chosen.pair, "test", dataset).write(out)
+
+
+def at_each_layer(model: Model, method: str, settings: MethodSettings) -> Attributor:
+    kind = attributor_class(method)
+    views = kind(model).all_views()
     if settings.layers is not None:
         views = [view for view in views if view.split(".")[0] in map(str, settings.layers)]
         if not views:
             raise QelensError(f"{method} works on none of the layers {settings.layers}.")
-    attributor = kind(loaded, AttributorSettings(views=views, steps=settings.steps))
-    rows = rows_with_errors(data, pair, "dev", settings.dev_rows)
-    attribute_rows(attributor, method, rows, pair, "dev").write(out)
+    return kind(model, AttributorSettings(views=views, steps=settings.dev_steps or settings.steps))
 
 
-def attribute_test(
-    data: Path, model: Path, choice: Path, settings: MethodSettings, out: Path
-) -> None:
-    chosen = Choice.read(choice)
-    attributor = attributor_class(chosen.method)(Model.load(model), chosen.settings)
-    rows = rows_with_errors(data, chosen.pair, "test", settings.test_rows)
-    attribute_rows(attributor, chosen.method, rows, chosen.pair, "test").write(out)
-
-
-def rows_with_errors(data: Path, pair: str, split: str, limit: int | None = None) -> pd.DataFrame:
-    table = read_table(data, pair, split)
+def rows_with_errors(
+    data: Path, pair: str, split: str, limit: int | None = None, dataset: str = MLQE_PE
+) -> pd.DataFrame:
+    table = read_table(data, pair, split, dataset)
     return sample(table[all_errors(table)], limit)
 
 
 def attribute_rows(
-    attributor: Attributor, method: str, rows: pd.DataFrame, pair: str, split: str
+    attributor: Attributor,
+    method: str,
+    rows: pd.DataFrame,
+    pair: str,
+    split: str,
+    dataset: str = MLQE_PE,
 ) -> Stored:
-    manifest = attributor.model.manifest
+    manifest, pairs = attributor.model.manifest, encode(attributor.model, rows)
+    started = time.perf_counter()
+    scores = attributor.attribute(pairs, f"{method} on {pair} {split}")
     origin = Origin(
+        dataset=dataset,
         pair=pair,
         split=split,
         objective=manifest.objective,
@@ -59,6 +88,6 @@ def attribute_rows(
         views_to_choose=attributor.views_to_choose,
         absolute=attributor.absolute,
         steps=attributor.steps,
+        seconds=(time.perf_counter() - started) / len(rows),
     )
-    scores = attributor.attribute(encode(attributor.model, rows), f"{method} on {pair} {split}")
     return Stored.of_words(origin, rows.index, scores)

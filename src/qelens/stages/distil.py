@@ -1,4 +1,4 @@
-"""Distillation: one student that gives the score and every word's risk in a single pass."""
+"""Distillation: models that give the score and every word's risk in a single pass."""
 
 import tempfile
 from collections.abc import Iterator
@@ -11,73 +11,81 @@ from safetensors.torch import load_file
 from qelens.corpus.tables import read_table, sample
 from qelens.model.folder import file_digest
 from qelens.model.losses import Example
-from qelens.model.manifest import WEIGHTS_FILE
+from qelens.model.manifest import WEIGHTS_FILE, Objective
 from qelens.model.model import Model
-from qelens.release.cases import CLEAN_DA
+from qelens.release.cases import CLEAN_DA, Aligned
 from qelens.release.synthetic import align_post_edits, training_cases
 from qelens.stages.calibrate import calibrate
-from qelens.stages.mix import ROUNDS, label, mix
-from qelens.stages.settings import ReleaseSettings, Settings
+from qelens.stages.label import LABELS_FILE, label, load_aligner, store_signals
+from qelens.stages.settings import ReleaseSettings
 from qelens.stages.train import encode, train_on
 
 
-def distil(data: Path, teacher: Path, settings: Settings, out: Path, checkpoints: Path) -> None:
-    """Every step from a teacher to a calibrated student, for runners that want them as one."""
-    release = settings.release
-    with tempfile.TemporaryDirectory() as scratch:
-        for round_ in range(1, ROUNDS + 1):
-            mixtures, labels, student = (
-                Path(scratch, f"{name}-{round_}") for name in ("mixtures", "labels", "student")
-            )
-            mix(data, teacher, release, mixtures)
-            for pair in release.pairs:
-                label(data, teacher, mixtures, pair, round_, release, labels / f"{pair}.parquet")
-            train_student(data, teacher, labels, release, student, checkpoints)
-            teacher = student
-        calibrate(data, student, release, out)
+def first_round(data: Path, settings: ReleaseSettings, signals: Path, out: Path) -> None:
+    """Every step up to the teacher, for runners that want them as one."""
+    for pair in settings.pairs:
+        store_signals(data, pair, settings, signals / f"{pair}.parquet")
+    _round(data, signals, None, settings, out)
 
 
-def train_student(
-    data: Path, teacher: Path, labels: Path, settings: ReleaseSettings, out: Path, checkpoints: Path
+def second_round(
+    data: Path, signals: Path, teacher: Path, settings: ReleaseSettings, out: Path
 ) -> None:
-    """`labels` is a folder with the `label` stage's file for each pair."""
-    recipe = settings.student
-    files = {pair: labels / f"{pair}.parquet" for pair in settings.pairs}
+    """Every step from the teacher to a calibrated student."""
+    with tempfile.TemporaryDirectory() as scratch:
+        _round(data, signals, teacher, settings, Path(scratch, "student"))
+        calibrate(data, Path(scratch, "student"), settings, out)
 
-    def prepare(student: Model) -> list[Example]:
-        # Starting from the teacher keeps what that has learned of the sentence scores.
-        student.network.load_state_dict(load_file(teacher / WEIGHTS_FILE), strict=False)
-        examples: list[Example] = []
+
+def train_on_labels(
+    data: Path,
+    labels: Path,
+    teacher: Path | None,
+    settings: ReleaseSettings,
+    out: Path,
+    checkpoints: Path,
+) -> None:
+    """Train the teacher or, going on from it, the student. `labels` has a folder for each pair."""
+    objective: Objective = "student" if teacher else "teacher"
+    recipe = settings.student if teacher else settings.teacher
+    files = {pair: labels / pair / LABELS_FILE for pair in settings.pairs}
+    start = [teacher / WEIGHTS_FILE] if teacher else []
+
+    def prepare(model: Model) -> list[Example]:
+        for weights in start:
+            model.network.load_state_dict(load_file(weights), strict=False)
+        aligner, examples = load_aligner(settings), []
         for pair, file in files.items():
-            rows = sample(labelled_rows(data, pair, file), recipe.rows, recipe.seed)
-            examples += labelled_examples(student, rows)
-            clean = sample(rows, settings.synthetic_rows, recipe.seed + 1)
-            examples += _synthetic_examples(student, pair, clean, recipe.seed)
+            rows = read_table(data, pair, "train").join(pd.read_parquet(file), how="inner")
+            rows = sample(rows, recipe.rows, recipe.seed)
+            examples += [
+                Example(encoded, row.da, row.hter, row.labels)
+                for encoded, row in zip(encode(model, rows), rows.itertuples(), strict=True)
+            ]
+            clean = sample(rows, settings.synthetic_rows[objective], recipe.seed + 1)
+            random = Random(f"{pair} {recipe.seed}")
+            examples += _synthetic_examples(model, align_post_edits(aligner, pair, clean), random)
         return examples
 
     inputs = [
-        str(settings.synthetic_rows),
-        *map(file_digest, [teacher / WEIGHTS_FILE, *files.values()]),
+        repr((settings.synthetic_rows[objective], settings.aligner, settings.aligner_layer)),
+        *map(file_digest, [*start, *files.values()]),
     ]
-    train_on(prepare, data, settings.pairs, "student", recipe, out, checkpoints, inputs)
+    train_on(prepare, data, settings.pairs, objective, recipe, out, checkpoints, inputs)
 
 
-def labelled_rows(data: Path, pair: str, labels: Path) -> pd.DataFrame:
-    table = read_table(data, pair, "train").drop(columns=["tags", "source_tags"])
-    return table.join(pd.read_parquet(labels), how="inner")
+def _round(
+    data: Path, signals: Path, teacher: Path | None, settings: ReleaseSettings, out: Path
+) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        labels = Path(scratch)
+        for pair in settings.pairs:
+            label(data, signals / f"{pair}.parquet", teacher, pair, settings, labels / pair)
+        train_on_labels(data, labels, teacher, settings, out, labels)
 
 
-def labelled_examples(model: Model, rows: pd.DataFrame) -> list[Example]:
-    return [
-        Example(encoded, row.da, row.hter, row.labels)
-        for encoded, row in zip(encode(model, rows), rows.itertuples(), strict=True)
-    ]
-
-
-def _synthetic_examples(
-    model: Model, pair: str, rows: pd.DataFrame, seed: int
-) -> Iterator[Example]:
-    for case in training_cases(align_post_edits(model, pair, rows), Random(f"{pair} {seed}")):
+def _synthetic_examples(model: Model, clean: list[Aligned], random: Random) -> Iterator[Example]:
+    for case in training_cases(clean, random):
         texts = ([" ".join(words)] for words in (case.source, case.target))
         (encoded,) = model.vocabulary.encode_pretokenized(*texts)
         yield Example(encoded, case.da, case.hter, case.word_labels, is_spoilt=case.da < CLEAN_DA)

@@ -17,6 +17,7 @@ from qelens.release.behaviour import run_suite
 from qelens.release.span_quality import calibration_bins, span_figures, word_outcomes
 from qelens.release.synthetic import align_post_edits, by_direction
 from qelens.stages.baselines import untrained_baselines
+from qelens.stages.label import load_aligner
 from qelens.stages.settings import ReleaseSettings
 
 SPANS_FILE, CALIBRATION_FILE = "spans.csv", "calibration.csv"
@@ -66,11 +67,11 @@ def behaviour(data: Path, model: Path, settings: ReleaseSettings, split: str, ou
     highlighter = Highlighter.load(model)
     # The corpus repeats some sources between splits and between pairs.
     seen = set(pd.concat(read_table(data, pair, "train")["source"] for pair in settings.pairs))
-    sentences = []
+    aligner, sentences = load_aligner(settings), []
     for pair in settings.pairs:
         table = read_table(data, pair, split)
         rows = sample(table[~table["source"].isin(seen)], settings.behaviour_rows, seed=1)
-        sentences += align_post_edits(highlighter.model, pair, rows)
+        sentences += align_post_edits(aligner, pair, rows)
     table = run_suite(highlighter, by_direction(sentences, Random(0)))
     with atomic_output(out) as draft:
         table.to_csv(draft, index=False, float_format="%.4f")

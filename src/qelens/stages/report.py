@@ -9,7 +9,7 @@ import pandas as pd
 from qelens.atomic import atomic_output
 from qelens.evaluation.stored import read_all
 from qelens.reports import sections
-from qelens.reports.document import Section, render
+from qelens.reports.document import Section, write_report
 
 
 def report(
@@ -33,5 +33,4 @@ def report(
     ]
     with atomic_output(out) as draft:
         shutil.copytree(tables, draft, copy_function=shutil.copyfile)
-        for name, text in render(f"qelens benchmark: {profile} profile", content).items():
-            (draft / name).write_text(text, encoding="utf-8")
+        write_report(f"qelens benchmark: {profile} profile", content, draft)

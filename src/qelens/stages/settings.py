@@ -7,7 +7,7 @@ from pydantic import Field, ValidationError
 from ruamel.yaml import YAML
 
 from qelens.errors import QelensError
-from qelens.model.manifest import Strict
+from qelens.model.manifest import EncoderName, Strict
 from qelens.model.recipe import Recipe
 
 
@@ -21,17 +21,57 @@ class MethodSettings(Strict):
 
     layers: list[int] | None = None  # to choose from on dev; None tries all
     steps: int | None = None
+    dev_steps: int | None = None  # fewer, to choose the layer with
     dev_rows: int | None = Field(default=None, ge=1)  # None takes every row with errors
     test_rows: int | None = Field(default=None, ge=1)
+    protocol_rows: int | None = Field(default=None, ge=1)  # on test, until each protocol has these
+
+
+class ToySettings(Strict):
+    corpus: tuple[Path, Path] | None = None  # sources and translations, a sentence a line
+    rows: dict[str, int]  # of each split
+    rate: float = Field(gt=0, le=1)
+    training: Recipe
+
+
+class Example(Strict):
+    pair: str
+    source: str
+    translation: str
+
+
+class PaperSettings(Strict):
+    profile: str
+    pairs: list[str]
+    methods: list[str]
+    da_methods: list[str]
+    eval4nlp_methods: list[str]
+    student: Path
+    outside_scores: Path
+    layer_rows: int | None = Field(ge=4)
+    faithfulness_rows: int | None = Field(ge=1)
+    frequencies: dict[str, Path]
+    toy: ToySettings
+    example: Example
+
+
+class OwnSettings(Strict):
+    table: Path
+    worst_score: float
+    best_score: float
+    dev_share: float = Field(gt=0, lt=1)
+    reading: dict[str, Any]  # fields of ReadOptions
 
 
 class ReleaseSettings(Strict):
     pairs: list[str]
-    teacher: Recipe
+    aligner: EncoderName
+    aligner_layer: int = Field(ge=1)
     mixture_rows: int | None = None
-    label_rows: dict[str, int] = Field(default_factory=dict)
     sharpness: float = Field(gt=0)
-    synthetic_rows: int = Field(ge=1)
+    synthetic_rows: dict[str, int]  # for the teacher and the student
+    teacher: Recipe
+    student_rows: dict[str, int] = Field(default_factory=dict)
     student: Recipe
     calibration_rows: int | None = None
     behaviour_rows: int = Field(ge=2)
@@ -49,11 +89,18 @@ class Settings(Strict):
     data: DataSettings
     training: Recipe
     attribution: dict[str, MethodSettings]
+    sampling: bool
+    paper: PaperSettings
+    own: OwnSettings
     release: ReleaseSettings
     registry: RegistrySettings
 
     def for_method(self, method: str) -> MethodSettings:
-        return self.attribution.get(method, MethodSettings())
+        settings = self.attribution.get(method, MethodSettings())
+        return settings if self.sampling else MethodSettings(steps=settings.steps)
+
+    def sample_size(self, rows: int | None) -> int | None:
+        return rows if self.sampling else None
 
 
 def load_settings(path: Path, profile: str | None = None) -> Settings:

@@ -1,4 +1,4 @@
-"""Fine-tuning: a sentence model, the supervised baseline, or the release's teacher."""
+"""Fine-tuning: a sentence model or the supervised baseline."""
 
 import hashlib
 import tempfile
@@ -13,26 +13,30 @@ from safetensors.torch import save_file
 from qelens.atomic import atomic_output
 from qelens.attribution.word_head import WordHead
 from qelens.corpus.tables import read_table, sample, table_path
+from qelens.errors import QelensError
 from qelens.evaluation.metrics import mean_auc, pearson
 from qelens.model.folder import copy_encoder, file_digest, find_encoder
 from qelens.model.hardware import Hardware
 from qelens.model.losses import Example
-from qelens.model.manifest import WEIGHTS_FILE, Architecture, Manifest, Objective
+from qelens.model.manifest import WEIGHTS_FILE, Architecture, EncoderName, Manifest, Objective
 from qelens.model.model import Model
 from qelens.model.network import DA, HTER, Network, to_quality
 from qelens.model.recipe import Recipe
 from qelens.model.training import fit
 from qelens.text.subwords import Pair
 
+_DISTILLED = (
+    "DA scores, HTER, MT log-probabilities, a pretrained aligner, post-edits as clean text, "
+    "synthetic cases"
+)
 SUPERVISION: dict[Objective, str] = {
     "da": "DA scores",
     "hter": "HTER",
     "tags": "word tags, DA scores, HTER",
-    "teacher": "DA scores, HTER, post-edits as clean text",
-    "student": "DA scores, HTER, MT log-probabilities, post-edits as clean text, synthetic cases",
+    "teacher": _DISTILLED,
+    "student": _DISTILLED,
 }
 TINY_ENCODER = "tiny"
-_CLEAN_SHARE = 0.2  # of a teacher's train rows, whose post-edits it sees as well
 
 
 def train(
@@ -52,7 +56,7 @@ def train(
         tables = (
             sample(read_table(data, pair, "train"), recipe.rows, recipe.seed) for pair in pairs
         )
-        return [example for table in tables for example in _examples(model, table, recipe.seed)]
+        return [example for table in tables for example in _examples(model, table)]
 
     train_on(examples, data, pairs, objective, recipe, out, checkpoints)
 
@@ -100,13 +104,13 @@ def encode(model: Model, table: pd.DataFrame, translations: str = "translation")
 
 
 def new_model(pairs: Sequence[str], objective: Objective, recipe: Recipe, scratch: Path) -> Model:
-    """An untrained model. The tiny encoder, if the recipe asks for it, is made in `scratch`."""
     has_word_head = objective not in ("da", "hter")
     manifest = Manifest(
         encoder=recipe.encoder,
         architecture=Architecture(
             blocks=recipe.blocks,
             frozen_blocks=recipe.frozen_blocks,
+            separate_blocks=recipe.separate_blocks,
             adapter_rank=recipe.adapter_rank,
             word_head=has_word_head,
         ),
@@ -115,12 +119,7 @@ def new_model(pairs: Sequence[str], objective: Objective, recipe: Recipe, scratc
         pairs=list(pairs),
         attributor="word_head" if has_word_head else "integrated_gradients",
     )
-    if recipe.encoder.name == TINY_ENCODER:
-        from qelens.stages.tiny_encoder import write_tiny_encoder
-
-        encoder_folder = write_tiny_encoder(scratch)
-    else:
-        encoder_folder = find_encoder(recipe.encoder)
+    encoder_folder = pretrained_folder(recipe.encoder, scratch)
     torch.manual_seed(recipe.seed)
     model = Model(manifest, {}, encoder_folder, Hardware.detect())
     model.network = Network(encoder_folder, manifest.architecture)
@@ -128,8 +127,17 @@ def new_model(pairs: Sequence[str], objective: Objective, recipe: Recipe, scratc
     return model
 
 
-def _examples(model: Model, table: pd.DataFrame, seed: int) -> list[Example]:
-    rows = list(zip(encode(model, table), table.itertuples(), strict=True))
+def pretrained_folder(encoder: EncoderName, scratch: Path) -> Path:
+    """The tiny encoder, if that is asked for, is made in `scratch`."""
+    if encoder.name != TINY_ENCODER:
+        return find_encoder(encoder)
+    from qelens.stages.tiny_encoder import write_tiny_encoder
+
+    return write_tiny_encoder(scratch)
+
+
+def _examples(model: Model, table: pd.DataFrame) -> list[Example]:
+    rows = zip(encode(model, table), table.itertuples(), strict=True)
     match model.manifest.objective:
         case "da":
             return [Example(pair, da=row.da) for pair, row in rows]
@@ -140,10 +148,7 @@ def _examples(model: Model, table: pd.DataFrame, seed: int) -> list[Example]:
                 Example(pair, row.da, row.hter, np.concatenate([row.source_tags, row.tags]))
                 for pair, row in rows
             ]
-    edited = sample(table[table["hter"] > 0], round(_CLEAN_SHARE * len(table)), seed)
-    return [Example(pair, row.da, row.hter, mean_risk=row.hter) for pair, row in rows] + [
-        Example(pair, hter=0.0, mean_risk=0.0) for pair in encode(model, edited, "post_edit")
-    ]
+    raise QelensError("The objective is da, hter or tags.")
 
 
 def _dev_score(model: Model, tables: list[pd.DataFrame]) -> float:

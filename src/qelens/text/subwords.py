@@ -49,6 +49,16 @@ class Pair:
         target = [NO_WORD if word == NO_WORD else word + shift for word in self.target.words]
         return [NO_WORD, *self.source.words, NO_WORD, NO_WORD, *target, NO_WORD]
 
+    def keeping(self, kept: Sequence[bool]) -> "Pair":
+        """Without some of its words, for a sentence score alone: what is left has no words."""
+
+        def side(subwords: Subwords, shift: int) -> Subwords:
+            owned = zip(subwords.ids, subwords.words, strict=True)
+            ids = [id_ for id_, word in owned if word == NO_WORD or kept[word + shift]]
+            return Subwords(ids, [NO_WORD] * len(ids), 0)
+
+        return Pair(side(self.source, 0), side(self.target, self.source.word_count))
+
 
 class Vocabulary:
     def __init__(self, tokenizer_file: Path) -> None:
@@ -73,6 +83,9 @@ class Vocabulary:
             ids += piece_ids
             owners += [word] * len(piece_ids)
         return Subwords(ids, owners, len(words))
+
+    def spell(self, ids: Sequence[int]) -> list[str]:
+        return [str(self._tokenizer.id_to_token(id_)) for id_ in ids]
 
     def sentence_positions(self, words: Words) -> list[int]:
         """Where each of the text's sentences starts, among its subwords."""

@@ -1,0 +1,81 @@
+"""A sentence model from a user's own table, which needs no word tags."""
+
+import logging
+import tempfile
+import zlib
+from pathlib import Path
+
+import pandas as pd
+
+from qelens.corpus.tables import table_path, write_table
+from qelens.errors import QelensError
+from qelens.formats import open_document
+from qelens.formats.base import ReadOptions
+from qelens.formats.judgements import given_score
+from qelens.model.folder import copy_model
+from qelens.model.manifest import Manifest
+from qelens.model.recipe import Recipe
+from qelens.stages.settings import OwnSettings
+from qelens.stages.train import train
+from qelens.text.words import split_words
+
+log = logging.getLogger(__name__)
+
+OWN = "own"
+MIN_ROWS = 100
+SUPERVISION = "a user's sentence scores; layers and thresholds are the defaults"
+
+
+def train_own(settings: OwnSettings, recipe: Recipe, out: Path, checkpoints: Path) -> None:
+    rows = _read_rows(settings)
+    # By source, so that two translations of one source never fall on both sides.
+    is_dev = rows["source"].map(lambda text: zlib.crc32(text.encode()) / 2**32) < settings.dev_share
+    splits = {"train": rows[~is_dev], "dev": rows[is_dev]}
+    if min(part["da"].nunique() for part in splits.values()) < 2:
+        raise QelensError(
+            f"{settings.table} has too few different sources or scores to learn from."
+        )
+    with tempfile.TemporaryDirectory() as scratch:
+        data, model = Path(scratch, "data"), Path(scratch, "model")
+        for split, part in splits.items():
+            write_table(part.to_dict("list"), table_path(data, OWN, split))
+        train(data, [OWN], "da", recipe, model, checkpoints)
+        manifest = Manifest.read(model)
+        copy_model(model, out, manifest.model_copy(update={"supervision": SUPERVISION}))
+    log.info(
+        "Trained on %d rows. Pearson is %.3f on the %d held back, which also chose the epoch.\n"
+        "With no word tags to choose by, %s uses the default layer and thresholds. "
+        "`qelens calibrate` fits thresholds to your post-edits or scores.",
+        len(splits["train"]), manifest.dev_metrics["checkpoint_score"], len(splits["dev"]), out,
+    )  # fmt: skip
+
+
+def _read_rows(settings: OwnSettings) -> pd.DataFrame:
+    try:
+        options = ReadOptions(**settings.reading)
+    except TypeError as error:
+        raise QelensError(f"own.reading: {error}") from error
+    document, rows, left_out = open_document(settings.table, options), [], 0
+    for unit in document.units():
+        texts = (unit.segment.source, unit.segment.translation)
+        source, translation = (" ".join(split_words(text).pieces) for text in texts)
+        if (score := given_score(unit, document.name)) is None or not (source and translation):
+            left_out += 1
+        else:
+            rows.append((source, translation, score))
+    if len(rows) < MIN_ROWS:
+        raise QelensError(
+            f"{document.name} has {len(rows)} rows with a source, a translation and a score, and "
+            f"training needs {MIN_ROWS}. own.reading.score_column names the scores' column."
+        )
+    if left_out:
+        log.warning("Left out %d rows that lack a source, a translation or a score.", left_out)
+    table = pd.DataFrame(rows, columns=["source", "translation", "score"])
+    quality = (table["score"] - settings.worst_score) / (settings.best_score - settings.worst_score)
+    if not quality.between(0, 1).all() or quality.max() <= 0.1:
+        raise QelensError(
+            f"The scores run from {table['score'].min():g} to {table['score'].max():g}. Give the "
+            "ends of their scale as own.worst_score and own.best_score."
+        )
+    # Every result has an HTER, and this table has none, so it mirrors the score.
+    return table.assign(da=100 * quality, hter=1 - quality)
