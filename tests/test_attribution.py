@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import captum.attr
 import numpy as np
 import pytest
@@ -11,6 +13,7 @@ from qelens.errors import QelensError
 from qelens.evaluation.metrics import mean_auc
 from qelens.model.batch import Batch
 from qelens.model.encoder import Encoder
+from qelens.model.hardware import Hardware
 from qelens.model.manifest import AttributorSettings
 from qelens.model.model import Model
 from qelens.stages.train import encode, train
@@ -78,6 +81,22 @@ def test_a_sentence_scores_the_same_alone_and_in_a_batch(matching_model, rows, m
         ((scores_alone, words_alone),) = attributor.score([pair])
         np.testing.assert_allclose(scores_alone, scores, atol=1e-3)
         np.testing.assert_allclose(np.hstack(words_alone), np.hstack(words), atol=1e-3)
+
+
+@pytest.mark.parametrize("method", [m for m in method_names() if attributor_class(m).thread_safe])
+def test_batches_in_threads_give_the_same_scores(matching_model, rows, method, monkeypatch):
+    monkeypatch.setattr(Hardware, "batch_subwords", 64)
+    attributor = attributor_class(method)(matching_model, AttributorSettings(steps=3))
+    pairs = encode(matching_model, rows)
+    expected = attributor.attribute(pairs)
+    torch.set_num_threads(2)
+    try:
+        found = attributor.attribute(pairs)
+        with ThreadPoolExecutor() as pool:
+            assert torch.get_num_threads() == pool.submit(torch.get_num_threads).result() == 2
+    finally:
+        torch.set_num_threads(1)
+    assert np.array_equal(*(np.hstack([row.target for row in s]) for s in (found, expected)))
 
 
 def integrated_gradients(model, layer, steps):

@@ -16,6 +16,8 @@ def received(trace: AttentionTrace, batch: Batch) -> Tensor:
 
 
 class Attention(Attributor):
+    thread_safe = True
+
     def subword_scores(self, batch: Batch) -> Tensor:
         traces: list[AttentionTrace] = []
         self.network.top(self.network.layer(batch, 0), batch, 0, traces)

@@ -11,6 +11,7 @@ from qelens.model.encoder import AttentionTrace
 
 class AttentionTimesGradient(Attributor):
     views_to_choose = 5
+    thread_safe = True
 
     def all_views(self) -> list[str]:
         return self._heads_of(super().all_views())

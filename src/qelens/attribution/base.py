@@ -34,6 +34,7 @@ class Attributor(ABC):
     absolute: ClassVar[bool] = False  # whether scores compare between sentences
     needs_gradients: ClassVar[bool] = True
     uses_training: ClassVar[bool] = True  # whether scores depend on what the model learned
+    thread_safe: ClassVar[bool] = False  # whether several batches may run at once
 
     def __init__(self, model: Model, settings: AttributorSettings | None = None) -> None:
         self.model = model
@@ -61,7 +62,10 @@ class Attributor(ABC):
 
     def attribute(self, pairs: Sequence[Pair], progress: str | None = None) -> list[WordScores]:
         return self.model.map_batches(
-            lambda batch: by_word(self.subword_scores(batch), batch), pairs, progress
+            lambda batch: by_word(self.subword_scores(batch), batch),
+            pairs,
+            progress,
+            self.thread_safe,
         )
 
     def score(self, pairs: Sequence[Pair], progress: str | None = None) -> list[Explained]:
@@ -72,7 +76,7 @@ class Attributor(ABC):
             scores = to_scores(quality).numpy()
             return list(zip(scores, by_word(subword_scores, batch), strict=True))
 
-        return self.model.map_batches(run, pairs, progress)
+        return self.model.map_batches(run, pairs, progress, self.thread_safe)
 
     def explained(self, top: Tensor, batch: Batch) -> Tensor:
         """[pairs]: the prediction to explain. An error lowers it."""

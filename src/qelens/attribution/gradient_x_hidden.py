@@ -8,6 +8,8 @@ from qelens.model.batch import Batch
 
 
 class GradientTimesHidden(Attributor):
+    thread_safe = True
+
     def subword_scores(self, batch: Batch) -> Tensor:
         layers = [int(view) for view in self.views]
         states = {min(layers): self.network.layer(batch, min(layers)).requires_grad_()}

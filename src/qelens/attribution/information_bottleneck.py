@@ -19,6 +19,7 @@ _BETA = 0.01  # higher, and every gate closes alike, whatever the prediction nee
 
 class InformationBottleneck(LayerAttributor):
     default_steps = 50
+    thread_safe = True
 
     def layer_scores(self, hidden: Tensor, batch: Batch, layer: int) -> Tensor:
         # Noise follows the pair's own statistics, so that a model folder need not store any.

@@ -15,6 +15,7 @@ class IntegratedGradients(LayerAttributor):
     """From zero, as in the paper."""
 
     default_steps = 32
+    thread_safe = True
 
     def baseline(self, hidden: Tensor, batch: Batch, layer: int) -> Tensor:
         return torch.zeros_like(hidden)

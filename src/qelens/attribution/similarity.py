@@ -15,6 +15,7 @@ from qelens.text.subwords import END, PAD, START, Subwords
 class Similarity(Attributor):
     uses_training = False
     needs_gradients = False
+    thread_safe = True
 
     def all_views(self) -> list[str]:
         return [str(layer) for layer in range(len(self.model.pretrained_encoder.blocks) + 1)]

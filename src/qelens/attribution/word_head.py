@@ -10,6 +10,7 @@ from qelens.model.batch import Batch
 class WordHead(Attributor):
     absolute = True
     needs_gradients = False
+    thread_safe = True
 
     def all_views(self) -> list[str]:
         return [str(self.network.depth)]

@@ -1,6 +1,9 @@
 """Device, precision and batch size, chosen from the hardware."""
 
 import os
+from collections.abc import Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import torch
@@ -40,6 +43,26 @@ class Hardware:
     def batch_subwords(self) -> int:
         """A CPU is fastest while activations fit its cache; a GPU needs far more to be busy."""
         return 32_768 if self.device.type == "cuda" else 1024
+
+
+@contextmanager
+def core_threads() -> Iterator[Executor]:
+    """A thread for each of torch's, which keeps its work to itself.
+
+    Cores that share one batch wait for each other after every operation, and for Python between.
+    """
+    threads = torch.get_num_threads()
+    pool = ThreadPoolExecutor(threads, initializer=_keep_to_one_core)
+    try:
+        yield pool
+    finally:
+        pool.shutdown(cancel_futures=True)
+        torch.set_num_threads(threads)  # it is also the default for threads to come
+
+
+def _keep_to_one_core() -> None:
+    torch.get_num_threads()  # a thread takes the default on its first call, whatever it has set
+    torch.set_num_threads(1)
 
 
 def _fastest_precision(device: torch.device) -> str:

@@ -6,6 +6,7 @@ range, with part of that scale moved into the weights, as in SmoothQuant (Xiao e
 The ranges are stored with the model, so a pair's scores do not depend on its batch.
 """
 
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -71,11 +72,13 @@ def is_range(name: str) -> bool:
 def measuring_ranges(encoder: Encoder) -> Iterator[dict[str, Tensor]]:
     """Yield a dictionary that fills with each linear layer's input ranges as the encoder runs."""
     ranges: dict[str, Tensor] = {}
+    lock = threading.Lock()
 
     def widen(name: str, _: nn.Module, inputs: tuple[Tensor]) -> None:
         seen = torch.stack([inputs[0].amin(0), inputs[0].amax(0)]).half().cpu()
-        seen = torch.cat([seen, ranges.get(name, seen)])
-        ranges[name] = torch.stack([seen.amin(0), seen.amax(0)])
+        with lock:  # batches may run at once
+            seen = torch.cat([seen, ranges.get(name, seen)])
+            ranges[name] = torch.stack([seen.amin(0), seen.amax(0)])
 
     hooks = [
         linear.register_forward_pre_hook(partial(widen, range_name(name)))

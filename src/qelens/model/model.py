@@ -1,8 +1,9 @@
 """A trained model in memory, ready to run."""
 
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -17,13 +18,15 @@ from qelens.model import int8
 from qelens.model.batch import Batch, length_groups
 from qelens.model.encoder import Encoder
 from qelens.model.folder import find_encoder
-from qelens.model.hardware import Hardware
+from qelens.model.hardware import Hardware, core_threads
 from qelens.model.manifest import WEIGHTS_FILE, Manifest
 from qelens.model.network import DA, HTER, Network, to_scores
 from qelens.progress import track
 from qelens.text.subwords import Pair, Vocabulary
 
 Output = TypeVar("Output")
+
+_BATCHES_PER_THREAD = 2  # with fewer, cores would idle while the last batch runs
 
 
 @dataclass
@@ -93,13 +96,18 @@ class Model:
         function: Callable[[Batch], Sequence[Output]],
         pairs: Sequence[Pair],
         progress: str | None = None,
+        thread_safe: bool = False,
     ) -> list[Output]:
         """Run `function` on batches of like length, and return its outputs in input order."""
         groups = list(length_groups([len(pair) for pair in pairs], self.hardware.batch_subwords))
+        batches = ([pairs[index] for index in group] for group in groups)
+        on_cpu, threads = self.hardware.device.type == "cpu", torch.get_num_threads()
+        in_threads = thread_safe and on_cpu and 1 < threads <= len(groups) / _BATCHES_PER_THREAD
         outputs: dict[int, Output] = {}
-        for group in track(groups, progress) if progress else groups:
-            batch_outputs = self._run_group(function, [pairs[index] for index in group])
-            outputs.update(zip(group, batch_outputs, strict=True))
+        with core_threads() if in_threads else nullcontext() as pool:
+            done = (pool.map if pool else map)(partial(self._run_group, function), batches)
+            for group in track(groups, progress) if progress else groups:
+                outputs.update(zip(group, next(done), strict=True))
         return [outputs[index] for index in range(len(pairs))]
 
     def _run_group(
@@ -119,7 +127,9 @@ class Model:
         """[pairs, 2], on the sentence head's scale."""
         network = self.forward_network
         rows = self.map_batches(
-            lambda batch: network.quality(network(batch), batch).cpu().unbind(), pairs
+            lambda batch: network.quality(network(batch), batch).cpu().unbind(),
+            pairs,
+            thread_safe=True,
         )
         return torch.stack(rows)
 
