@@ -28,6 +28,13 @@ def attribution_by_kind(scores: Stored, gold: pd.DataFrame) -> np.ndarray:
     return np.array(rows)
 
 
+def source_shares(scores: Stored, gold: pd.DataFrame) -> np.ndarray:
+    """[rows with errors, layers]: the source's share of all words' magnitudes."""
+    rows = scores.frame[gold["tags"].map(is_mixed).astype(bool)]
+    source, target = (np.array([abs(words).sum(1) for words in rows[side]]) for side in rows)
+    return source / (source + target).clip(min=1e-20)
+
+
 def top_word_frequencies(scores: pd.Series, sentences: pd.Series, counts: Counter) -> np.ndarray:
     """[rows, layers]: log10 of 1 + occurrences in a million, for the most attributed word."""
     per_million = 1e6 / counts.total()

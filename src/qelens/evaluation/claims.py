@@ -5,13 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from qelens.evaluation.by_layer import KINDS, late_layers
+from qelens.evaluation.by_layer import attribution_by_kind, late_layers, source_shares
 from qelens.evaluation.comparison import REFERENCE, Setting, estimate
 from qelens.evaluation.metrics import bootstrap_means, percentile_interval
 from qelens.evaluation.study import SIDES, TOY, Study
 
 Claim = tuple[str, str, dict[str, float]]  # what is measured, on which pair, and the estimate
-_SOURCE, _OK, _BAD = range(len(KINDS))
 
 
 def claims_table(study: Study) -> pd.DataFrame:
@@ -41,11 +40,10 @@ def _of_pair(study: Study, pair: str) -> Iterator[Claim]:
     yield "AUC: DA model − HTER model", pair, gap
 
     yield _bad_over_ok(study, pair)
-    sources = (_late_kinds(study, name) for name in (pair, TOY))
-    shares = (kinds[:, _SOURCE] - kinds[:, _OK] for kinds in sources)
-    yield "Late attribution: source over OK words, − the toy task's", pair, _between(*shares)
+    shares = (_late(source_shares(*study.at_layers(name))) for name in (pair, TOY))
+    yield "Late attribution: the source's share − the toy task's", pair, _between(*shares)
     for side in SIDES:
-        high, low = (rows[:, late].mean(1) for rows in study.top_frequencies(pair, side).values())
+        high, low = map(_late, study.top_frequencies(pair, side).values())
         yield f"Top {side} word's log frequency: high − low quality", pair, _between(high, low)
 
 
@@ -60,13 +58,12 @@ def _gains_between_pairs(study: Study) -> Iterator[Claim]:
 
 
 def _bad_over_ok(study: Study, pair: str) -> Claim:
-    kinds = _late_kinds(study, pair)
-    return "Late attribution: BAD − OK words", pair, estimate(kinds[:, _BAD] - kinds[:, _OK])
+    _, ok, bad = _late(attribution_by_kind(*study.at_layers(pair))).T
+    return "Late attribution: BAD − OK words", pair, estimate(bad - ok)
 
 
-def _late_kinds(study: Study, pair: str) -> np.ndarray:
-    kinds = study.kinds(pair)
-    return kinds[..., late_layers(kinds.shape[-1])].mean(-1)
+def _late(by_layer: np.ndarray) -> np.ndarray:
+    return by_layer[..., late_layers(by_layer.shape[-1])].mean(-1)
 
 
 def _between(first: np.ndarray, second: np.ndarray) -> dict[str, float]:

@@ -42,10 +42,10 @@ class Study:
             if ((o := stored.origin).dataset, o.pair, o.objective, o.split, o.method) == wanted
         )
 
-    def kinds(self, pair: str) -> np.ndarray:
+    def at_layers(self, pair: str) -> tuple[Stored, pd.DataFrame]:
+        """The scores at every layer, with their rows."""
         scores = self.layers[pair]
-        gold = scores.gold(self.toy_data if pair == TOY else self.data)
-        return by_layer.attribution_by_kind(scores, gold)
+        return scores, scores.gold(self.toy_data if pair == TOY else self.data)
 
     def layer_aucs(self, pair: str) -> tuple[np.ndarray, np.ndarray]:
         """Dev's mean AUC at each layer, and test's for each row and layer."""

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from qelens.corpus.tables import EVAL4NLP, MLQE_PE
-from qelens.evaluation.by_layer import KINDS
+from qelens.evaluation.by_layer import KINDS, attribution_by_kind
 from qelens.evaluation.comparison import REFERENCE, estimate
 from qelens.evaluation.faithfulness import MEASURES, SHARES
 from qelens.evaluation.study import SIDES, TOY, Study
@@ -87,7 +87,9 @@ def claims_section(claims: pd.DataFrame) -> Section:
 
 def kinds_section(study: Study) -> Section:
     panels = {
-        pair: dict(zip(KINDS, study.kinds(pair).swapaxes(0, 1), strict=True))
+        pair: dict(
+            zip(KINDS, attribution_by_kind(*study.at_layers(pair)).swapaxes(0, 1), strict=True)
+        )
         for pair in (TOY, *study.pairs)
     }
     return Section(
