@@ -108,8 +108,8 @@ release:
   student_rows: {si-en: 2500, ru-en: 3500, en-de: 3000, en-zh: 3000}
   student:
     <<: *teacher
-    learning_rate: 0.0007
-    dev_rows: 50
+    epochs: 2
+    learning_rate: 0.0006
     seed: 1
   calibration_rows: 600
   behaviour_rows: 60

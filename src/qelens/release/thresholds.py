@@ -17,16 +17,21 @@ def matthews(flagged: np.ndarray, is_bad: np.ndarray) -> float:
 
 
 def choose_thresholds(
-    risks: np.ndarray, tags: np.ndarray, clean_peaks: Sequence[float], bad_peaks: Sequence[float]
+    risks: np.ndarray,
+    tags: np.ndarray,
+    clean_peaks: Sequence[Sequence[float]],
+    bad_peaks: Sequence[float],
 ) -> Thresholds:
-    """The peaks are the highest risk in each clean translation, and in each with DA < 40.
+    """The peaks are the highest risk in each pair's clean translations, and in each with DA < 40.
 
-    Minor has the best word MCC among thresholds that leave most clean translations alone.
+    Minor has the best word MCC among thresholds that leave most clean translations alone, in the
+    median pair: some pairs' post-edits are far from clean.
     Major errs as seldom on the clean ones as on the bad ones.
     """
-    clean_passes = (np.array(clean_peaks)[:, None] < _CANDIDATES).mean(0)
+    by_pair = [(np.array(peaks)[:, None] < _CANDIDATES).mean(0) for peaks in clean_peaks]
+    usual_passes, clean_passes = np.median(by_pair, 0), np.mean(by_pair, 0)
     bad_caught = (np.array(bad_peaks)[:, None] >= _CANDIDATES).mean(0)
     correlations = np.array([matthews(risks >= threshold, tags) for threshold in _CANDIDATES])
-    minor = np.where(clean_passes >= _CLEAN_WITHOUT_SPAN, correlations, clean_passes - 2).argmax()
+    minor = np.where(usual_passes >= _CLEAN_WITHOUT_SPAN, correlations, usual_passes - 2).argmax()
     major = np.minimum(clean_passes, bad_caught).argmax()
     return Thresholds(minor=_CANDIDATES[min(minor, major)], major=_CANDIDATES[major])

@@ -51,7 +51,7 @@ def calibrate(data: Path, student: Path, settings: ReleaseSettings, out: Path) -
     thresholds = choose_thresholds(
         np.concatenate(word_risks(dev, "target")),
         np.concatenate(dev["tags"].to_list()),
-        peaks(clean),
+        [peaks(rows) for _, rows in clean.groupby(level="pair")],
         peaks(dev[dev["da"] < BAD_DA]),
     )
     metrics = {}

@@ -56,8 +56,8 @@ def train_on_labels(
             model.network.load_state_dict(load_file(weights), strict=False)
         aligner, examples = load_aligner(settings), []
         for pair, file in files.items():
-            rows = read_table(data, pair, "train").join(pd.read_parquet(file), how="inner")
-            rows = sample(rows, recipe.rows, recipe.seed)
+            texts = read_table(data, pair, "train")[["source", "translation", "post_edit"]]
+            rows = sample(texts.join(pd.read_parquet(file), how="inner"), recipe.rows, recipe.seed)
             examples += [
                 Example(encoded, row.da, row.hter, row.labels)
                 for encoded, row in zip(encode(model, rows), rows.itertuples(), strict=True)
