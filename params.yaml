@@ -90,7 +90,9 @@ release:
   aligner_layer: 8
   mixture_rows: 350  # dev rows with errors, to weight the signals on
   sharpness: 1.5  # of the soft labels, against the dev fit's own
-  synthetic_rows: {teacher: 350, student: 550}  # post-edits to make synthetic cases from
+  synthetic_rows: {teacher: 350, student: 450}  # post-edits to make synthetic cases from
+  # Of a whole post-edit's scores. They are assumed, and pull a like translation's score up.
+  post_edit_weight: {teacher: 1, student: 0.25}
   teacher: &teacher
     encoder: *encoder
     blocks: 9
@@ -108,8 +110,9 @@ release:
   student_rows: {si-en: 2500, ru-en: 3500, en-de: 3000, en-zh: 3000}
   student:
     <<: *teacher
-    epochs: 2
+    batch_size: 24
     learning_rate: 0.0006
+    word_weight: 6
     seed: 1
   calibration_rows: 600
   behaviour_rows: 60

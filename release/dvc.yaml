@@ -64,7 +64,7 @@ stages:
       - ${code}/release/damage.py
       - ${code}/release/synthetic.py
       - ${code}/stages/distil.py
-    params: [release.teacher, release.synthetic_rows.teacher]
+    params: [release.teacher, release.synthetic_rows.teacher, release.post_edit_weight.teacher]
     outs: ["${run}/teacher"]
 
   relabel:
@@ -84,7 +84,7 @@ stages:
       ${stage} release train --data ${run}/data --labels ${run}/labels-2 --teacher ${run}/teacher
       --checkpoints runs/checkpoints --out ${run}/student
     deps: ["${run}/data", "${run}/labels-2", "${run}/teacher"]
-    params: [release.student, release.synthetic_rows.student]
+    params: [release.student, release.synthetic_rows.student, release.post_edit_weight.student]
     outs: ["${run}/student"]
 
   calibrate:

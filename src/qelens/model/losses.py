@@ -27,6 +27,7 @@ class Example:
     word_labels: np.ndarray | None = None  # 0 to 1: the source's words, then the target's
     # Synthetic damage: its place is certain, but not its size, so any lower DA is right too.
     is_spoilt: bool = False
+    score_weight: float = 1.0  # of the DA's and the HTER's loss
 
 
 def loss(network: Network, batch: Batch, examples: Sequence[Example], word_weight: float) -> Tensor:
@@ -34,7 +35,8 @@ def loss(network: Network, batch: Batch, examples: Sequence[Example], word_weigh
     wanted = to_quality(torch.tensor([[e.da, e.hter] for e in examples])).to(top)
     errors = torch.where(wanted.isnan(), 0, network.quality(top, batch) - wanted.nan_to_num())
     ceiling = torch.tensor([[e.is_spoilt, False] for e in examples], device=top.device)
-    total = torch.where(ceiling, errors.relu(), errors).square().sum(1).mean()
+    weights = torch.tensor([e.score_weight for e in examples]).to(top)
+    total = (torch.where(ceiling, errors.relu(), errors).square().sum(1) * weights).mean()
     if network.word_head is not None:
         logits = batch.word_maxima(network.subword_logits(top))
         total = total + word_weight * _word_loss(logits, examples)

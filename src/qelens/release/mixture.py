@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.linear_model import LogisticRegression
 
 from qelens.attribution.signal import sigmoid, standardised
 from qelens.evaluation.metrics import is_mixed, mean_auc
@@ -52,22 +52,6 @@ class Mixture(Strict):
         return np.concatenate([with_mean(sharpness * side, mean) for side in (source, target)])
 
 
-def steadied_da(
-    train: pd.DataFrame, teacher_da: np.ndarray, signals: Sequence[Signals]
-) -> np.ndarray:
-    """Each row's DA, moved towards what a regression on its other evidence expects.
-
-    A DA score is the mean of a few people's, and a student would learn their noise.
-    """
-    evidence = [
-        [*row.source.mean(1), *row.target.mean(1), *row.target.max(1), _surprisal(row).mean()]
-        for row in signals
-    ]
-    inputs = np.column_stack([evidence, teacher_da, train["hter"]])
-    expected = LinearRegression().fit(inputs, train["da"]).predict(inputs).clip(0, 100)
-    return (train["da"].to_numpy() + expected) / 2
-
-
 def error_share(hter: float, da: float) -> float:
     """What a sentence's labels average: its HTER, kept within what its DA allows.
 
@@ -108,12 +92,11 @@ def ablation(names: Sequence[str], signals: Sequence[Signals], dev: pd.DataFrame
     )
 
 
-def _surprisal(signals: Signals) -> np.ndarray:
-    return np.zeros(signals.target.shape[1]) if signals.surprisal is None else signals.surprisal
-
-
 def _target_features(signals: Signals) -> np.ndarray:
-    return standardised(np.vstack([signals.target, np.log(_surprisal(signals) + 0.05)]))
+    surprisal = (
+        np.zeros(signals.target.shape[1]) if signals.surprisal is None else signals.surprisal
+    )
+    return standardised(np.vstack([signals.target, np.log(surprisal + 0.05)]))
 
 
 def _source_features(signals: Signals, target_logits: np.ndarray) -> np.ndarray:

@@ -7,11 +7,10 @@ import pandas as pd
 import torch
 
 from qelens.attribution.attention_x_gradient import AttentionTimesGradient
-from qelens.attribution.base import Explained, by_word
+from qelens.attribution.base import WordScores, by_word
 from qelens.model.batch import Batch
 from qelens.model.manifest import AttributorSettings
 from qelens.model.model import Model
-from qelens.model.network import to_scores
 from qelens.release.aligner import Aligner
 from qelens.release.lexicon import Lexicon
 from qelens.text.subwords import Pair
@@ -42,16 +41,15 @@ def text_signals(aligner: Aligner, train: pd.DataFrame, rows: pd.DataFrame) -> p
     return pd.DataFrame(signals, rows.index, ["source", "target", "links"])
 
 
-def teacher_signals(teacher: Model, heads: list[str], pairs: Sequence[Pair]) -> list[Explained]:
-    """From one pass: the sentence scores, and the word head's and each attention head's words."""
+def teacher_signals(teacher: Model, heads: list[str], pairs: Sequence[Pair]) -> list[WordScores]:
+    """The word head's scores and then each attention head's, from one pass."""
     attention = AttentionTimesGradient(teacher, AttributorSettings(views=heads))
 
-    def run(batch: Batch) -> list[Explained]:
+    def run(batch: Batch) -> list[WordScores]:
         top, by_head = attention.top_and_scores(batch)
-        words = by_word(torch.cat([teacher.network.subword_logits(top)[None], by_head]), batch)
-        return list(zip(to_scores(teacher.network.quality(top, batch)).numpy(), words, strict=True))
+        return by_word(torch.cat([teacher.network.subword_logits(top)[None], by_head]), batch)
 
-    return teacher.map_batches(run, pairs, "Teacher's signals", thread_safe=True)
+    return teacher.map_batches(run, pairs, "Teacher's signals")
 
 
 def _of_side(text: str, other: str, distance: np.ndarray, lexicon: Lexicon) -> np.ndarray:

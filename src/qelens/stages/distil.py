@@ -1,7 +1,6 @@
 """Distillation: models that give the score and every word's risk in a single pass."""
 
 import tempfile
-from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 
@@ -13,7 +12,7 @@ from qelens.model.folder import file_digest
 from qelens.model.losses import Example
 from qelens.model.manifest import WEIGHTS_FILE, Objective
 from qelens.model.model import Model
-from qelens.release.cases import CLEAN_DA, Aligned
+from qelens.release.cases import CLEAN_DA, Case
 from qelens.release.synthetic import align_post_edits, training_cases
 from qelens.stages.calibrate import calibrate
 from qelens.stages.label import LABELS_FILE, label, load_aligner, store_signals
@@ -48,6 +47,10 @@ def train_on_labels(
     """Train the teacher or, going on from it, the student. `labels` has a folder for each pair."""
     objective: Objective = "student" if teacher else "teacher"
     recipe = settings.student if teacher else settings.teacher
+    synthetic_rows, weight = (
+        settings.synthetic_rows[objective],
+        settings.post_edit_weight[objective],
+    )
     files = {pair: labels / pair / LABELS_FILE for pair in settings.pairs}
     start = [teacher / WEIGHTS_FILE] if teacher else []
 
@@ -56,19 +59,20 @@ def train_on_labels(
             model.network.load_state_dict(load_file(weights), strict=False)
         aligner, examples = load_aligner(settings), []
         for pair, file in files.items():
-            texts = read_table(data, pair, "train")[["source", "translation", "post_edit"]]
-            rows = sample(texts.join(pd.read_parquet(file), how="inner"), recipe.rows, recipe.seed)
+            rows = read_table(data, pair, "train").join(pd.read_parquet(file), how="inner")
+            rows = sample(rows, recipe.rows, recipe.seed)
             examples += [
                 Example(encoded, row.da, row.hter, row.labels)
                 for encoded, row in zip(encode(model, rows), rows.itertuples(), strict=True)
             ]
-            clean = sample(rows, settings.synthetic_rows[objective], recipe.seed + 1)
+            clean = sample(rows, synthetic_rows, recipe.seed + 1)
             random = Random(f"{pair} {recipe.seed}")
-            examples += _synthetic_examples(model, align_post_edits(aligner, pair, clean), random)
+            cases = training_cases(align_post_edits(aligner, pair, clean), random)
+            examples += [_example(model, case, weight) for case in cases]
         return examples
 
     inputs = [
-        repr((settings.synthetic_rows[objective], settings.aligner, settings.aligner_layer)),
+        repr((synthetic_rows, weight, settings.aligner, settings.aligner_layer)),
         *map(file_digest, [*start, *files.values()]),
     ]
     train_on(prepare, data, settings.pairs, objective, recipe, out, checkpoints, inputs)
@@ -84,8 +88,8 @@ def _round(
         train_on_labels(data, labels, teacher, settings, out, labels)
 
 
-def _synthetic_examples(model: Model, clean: list[Aligned], random: Random) -> Iterator[Example]:
-    for case in training_cases(clean, random):
-        texts = ([" ".join(words)] for words in (case.source, case.target))
-        (encoded,) = model.vocabulary.encode_pretokenized(*texts)
-        yield Example(encoded, case.da, case.hter, case.word_labels, is_spoilt=case.da < CLEAN_DA)
+def _example(model: Model, case: Case, post_edit_weight: float) -> Example:
+    texts = ([" ".join(words)] for words in (case.source, case.target))
+    (encoded,) = model.vocabulary.encode_pretokenized(*texts)
+    weight = post_edit_weight if case.kind == "clean" else 1.0
+    return Example(encoded, case.da, case.hter, case.word_labels, case.da < CLEAN_DA, weight)

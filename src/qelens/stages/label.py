@@ -13,9 +13,8 @@ from qelens.attribution.signal import word_signal
 from qelens.corpus.tables import read_table, sample
 from qelens.evaluation.selection import best_views
 from qelens.model.model import Model
-from qelens.model.network import DA
 from qelens.release.aligner import Aligner
-from qelens.release.mixture import Mixture, Signals, ablation, error_share, steadied_da
+from qelens.release.mixture import Mixture, Signals, ablation, error_share
 from qelens.release.signals import TEACHER_SIGNALS, TEXT_SIGNALS, teacher_signals, text_signals
 from qelens.stages.attribute import rows_with_errors
 from qelens.stages.settings import ReleaseSettings
@@ -46,7 +45,7 @@ def store_signals(data: Path, pair: str, settings: ReleaseSettings, out: Path) -
 def label(
     data: Path, signals: Path, teacher: Path | None, pair: str, settings: ReleaseSettings, out: Path
 ) -> None:
-    """Write the folder `out`: what to learn, the mixture's weights, and what each signal adds."""
+    """Write the folder `out`: soft labels, the mixture's weights, and what each signal adds."""
     stored = dict(iter(pd.read_parquet(signals).groupby("split")))
     dev = read_table(data, pair, "dev").loc[stored["dev"].index]
     train = _without_tags(read_table(data, pair, "train")).loc[stored["train"].index]
@@ -56,10 +55,7 @@ def label(
     on_dev, on_train = _signals(stored["dev"], dev), _signals(stored["train"], train)
     if teacher:
         names += TEACHER_SIGNALS
-        on_dev, on_train, teacher_da = _with_teacher(
-            Model.load(teacher), dev, train, on_dev, on_train
-        )
-        train = train.assign(da=steadied_da(train, teacher_da, on_train))
+        on_dev, on_train = _with_teacher(Model.load(teacher), dev, train, on_dev, on_train)
     mixture = Mixture.fit(names, on_dev, dev)
     labels = [
         mixture.labels(words, error_share(row.hter, row.da), settings.sharpness)
@@ -67,7 +63,7 @@ def label(
     ]
     with atomic_output(out) as draft:
         draft.mkdir()
-        train[["da", "hter"]].assign(labels=labels).to_parquet(draft / LABELS_FILE)
+        pd.DataFrame({"labels": labels}, train.index).to_parquet(draft / LABELS_FILE)
         (draft / MIXTURE_FILE).write_text(mixture.model_dump_json(indent=1), encoding="utf-8")
         additions = ablation(names, on_dev, dev)
         additions.insert(0, "pair", pair)
@@ -94,11 +90,10 @@ def _with_teacher(
     train: pd.DataFrame,
     on_dev: list[Signals],
     on_train: list[Signals],
-) -> tuple[list[Signals], list[Signals], np.ndarray]:
-    """Each split's signals with the teacher's added, and the teacher's DA for train."""
+) -> tuple[list[Signals], list[Signals]]:
     attention = AttentionTimesGradient(teacher)
     views = attention.all_views()[-_HEAD_BLOCKS * teacher.network.encoder.heads :]
-    dev_scores = [words for _, words in teacher_signals(teacher, views, encode(teacher, dev))]
+    dev_scores = teacher_signals(teacher, views, encode(teacher, dev))
     targets = [words.target[1:] for words in dev_scores]
     heads = best_views(views, dev["tags"], targets, attention.views_to_choose)
     chosen = [1 + views.index(head) for head in heads]
@@ -110,11 +105,5 @@ def _with_teacher(
         )
         return signals._replace(source=source, target=target)
 
-    sentences, train_scores = zip(
-        *teacher_signals(teacher, views, encode(teacher, train)), strict=True
-    )
-    on_dev, on_train = (
-        list(map(joined, on_dev, dev_scores)),
-        list(map(joined, on_train, train_scores)),
-    )
-    return on_dev, on_train, np.array(sentences)[:, DA]
+    train_scores = teacher_signals(teacher, views, encode(teacher, train))
+    return list(map(joined, on_dev, dev_scores)), list(map(joined, on_train, train_scores))

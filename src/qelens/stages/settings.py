@@ -70,6 +70,7 @@ class ReleaseSettings(Strict):
     mixture_rows: int | None = None
     sharpness: float = Field(gt=0)
     synthetic_rows: dict[str, int]  # for the teacher and the student
+    post_edit_weight: dict[str, float]  # likewise
     teacher: Recipe
     student_rows: dict[str, int] = Field(default_factory=dict)
     student: Recipe
