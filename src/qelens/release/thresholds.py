@@ -8,7 +8,7 @@ from qelens.model.manifest import Thresholds
 
 BAD_DA = 40  # a translation below this should have a major span
 _CANDIDATES = np.arange(0.05, 1, 0.01).round(2)
-_CLEAN_WITHOUT_SPAN = 0.7
+_CLEAN_WITHOUT_SPAN = 0.6
 
 
 def matthews(flagged: np.ndarray, is_bad: np.ndarray) -> float:
