@@ -232,7 +232,7 @@ def test_data_goes_through_s3(dvc_run, tmp_path, monkeypatch):
         run_in(project, "dvc", "push")
         run_in(tmp_path, "git", "clone", str(project), "clone")
         checkout.pull_data(str(tmp_path / "clone"), "HEAD", "", "smoke", tmp_path / "data")
-        run_in(tmp_path / "clone", "dvc", "pull")
+        run_in(tmp_path / "clone", "dvc", "pull", "dvc.yaml")
         shard.publish(project / "params.yaml", "s3://qelens/a.txt")
         shard.fetch_corpus("s3://qelens/a.txt", tmp_path / "fetched")
     assert (tmp_path / "fetched/a.txt").read_text() == (project / "params.yaml").read_text()
