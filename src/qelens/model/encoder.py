@@ -110,7 +110,8 @@ class Block(nn.Module):
         else:
             # On a CPU this beats the fused kernel: twice as fast forward, six times backward.
             logits = (query @ key.transpose(2, 3)).mul_(query.shape[-1] ** -0.5)
-            weights = logits.masked_fill_(~visible, -torch.inf).softmax(-1)
+            masked = logits.float().add_(torch.where(visible, 0, -torch.inf))
+            weights = masked.softmax(-1).to(value.dtype)  # which is slower in bf16
             context = weights @ value
             if traces is not None:
                 traces.append(AttentionTrace(weights, value))

@@ -42,7 +42,7 @@ class Hardware:
     @property
     def batch_subwords(self) -> int:
         """A CPU is fastest while activations fit its cache; a GPU needs far more to be busy."""
-        return 32_768 if self.device.type == "cuda" else 1024
+        return 32_768 if self.device.type == "cuda" else 512
 
 
 @contextmanager

@@ -36,7 +36,8 @@ class Int8Linear(nn.Module):
         widest = (radius / smoothing).index_fill(0, self.float_channels, 0).max()
         # Rounded to the activations' precision first, so that the weights undo them exactly.
         self.gain = (127 / widest / smoothing).to(dtype)
-        self.offset = (-centre * self.gain).round().to(dtype)
+        offset = (-centre * self.gain).round().index_fill(0, self.float_channels, 0)
+        self.shift = (offset + _ZERO).to(torch.int16)
         weight = (weight / self.gain).index_fill_(1, self.float_channels, 0)
         # Without VNNI, pairs of products are summed in 16 bits, which full-range weights overflow.
         has_vnni = (
@@ -45,13 +46,14 @@ class Int8Linear(nn.Module):
         self.scales = weight.abs().amax(1) / (127 if has_vnni else 63)
         levels = weight.div_(self.scales[:, None]).round_()
         # From the rounded weights: their error then grows with the input, not with the offset.
-        self.bias = linear.bias.data - self.scales * (levels @ self.offset.float())
+        self.bias = linear.bias.data - self.scales * (levels @ offset)
         self.packed = torch.ops.onednn.qlinear_prepack(levels.to(torch.int8), None)
         self.zeros = torch.zeros(len(weight), dtype=torch.long)
 
     def forward(self, inputs: Tensor) -> Tensor:
-        levels = torch.addcmul(self.offset, inputs, self.gain).round_().clamp_(-127, 127)
-        unsigned = levels.add_(_ZERO).to(torch.uint8)
+        # Through signed integers, as torch vectorises neither a cast to uint8 nor addcmul in bf16.
+        levels = (inputs * self.gain).round_().to(torch.int16).add_(self.shift).clamp_(0, 255)
+        unsigned = levels.to(torch.int8).view(torch.uint8)
         outputs = torch.ops.onednn.qlinear_pointwise(
             unsigned, 1.0, _ZERO, self.packed, self.scales, self.zeros, self.bias,
             1.0, 0, inputs.dtype, "none", [], "",

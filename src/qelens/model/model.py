@@ -27,6 +27,7 @@ from qelens.text.subwords import Pair, Vocabulary
 Output = TypeVar("Output")
 
 _BATCHES_PER_THREAD = 2  # with fewer, cores would idle while the last batch runs
+_LEAST_SUBWORDS = 256  # in a batch; below it, reading the weights takes most of the time
 
 
 @dataclass
@@ -99,10 +100,14 @@ class Model:
         thread_safe: bool = False,
     ) -> list[Output]:
         """Run `function` on batches of like length, and return its outputs in input order."""
-        groups = list(length_groups([len(pair) for pair in pairs], self.hardware.batch_subwords))
+        lengths, size = [len(pair) for pair in pairs], self.hardware.batch_subwords
+        on_cpu = self.hardware.device.type == "cpu"
+        threads = torch.get_num_threads() if thread_safe and on_cpu else 1
+        if threads > 1:  # a small job takes smaller batches, to fill every core and to pad less
+            size = min(size, max(_LEAST_SUBWORDS, sum(lengths) // (threads * _BATCHES_PER_THREAD)))
+        groups = list(length_groups(lengths, size))
         batches = ([pairs[index] for index in group] for group in groups)
-        on_cpu, threads = self.hardware.device.type == "cpu", torch.get_num_threads()
-        in_threads = thread_safe and on_cpu and 1 < threads <= len(groups) / _BATCHES_PER_THREAD
+        in_threads = 1 < threads <= len(groups)
         outputs: dict[int, Output] = {}
         with core_threads() if in_threads else nullcontext() as pool:
             done = (pool.map if pool else map)(partial(self._run_group, function), batches)
