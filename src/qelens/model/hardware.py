@@ -1,16 +1,17 @@
 """Device, precision and batch size, chosen from the hardware."""
 
 import os
-from collections.abc import Iterator
+import threading
 from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 
 import torch
 
 from qelens.errors import QelensError
 
 PRECISIONS = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
+_KERNELS_PER_BATCH = 24
 
 
 @dataclass(frozen=True)
@@ -20,10 +21,7 @@ class Hardware:
     int8: bool = False  # for the forward pass of a model that has the ranges for it
 
     def __post_init__(self) -> None:
-        # On a CPU torch keeps a kernel for each shape of batch, and its default of 1,024 of them
-        # takes gigabytes.
-        for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
-            os.environ.setdefault(cache, "256")
+        keep_kernels_for(batches=1)
 
     @classmethod
     def detect(cls, device: str | None = None, precision: str | None = None) -> "Hardware":
@@ -45,24 +43,37 @@ class Hardware:
         return 32_768 if self.device.type == "cuda" else 512
 
 
-@contextmanager
-def core_threads() -> Iterator[Executor]:
+def keep_kernels_for(batches: int) -> None:
+    """On a CPU torch keeps kernels for each shape of batch, and by default gigabytes of them.
+
+    The first call decides, and only if it comes before any model runs.
+    """
+    each_thread = batches * _KERNELS_PER_BATCH
+    os.environ.setdefault("LRU_CACHE_CAPACITY", str(each_thread))
+    shared = each_thread * max(2, torch.get_num_threads())
+    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", str(shared))
+
+
+def core_threads(threads: int) -> Executor:
     """A thread for each of torch's, which keeps its work to itself.
 
     Cores that share one batch wait for each other after every operation, and for Python between.
     """
-    threads = torch.get_num_threads()
-    pool = ThreadPoolExecutor(threads, initializer=_keep_to_one_core)
-    try:
-        yield pool
-    finally:
-        pool.shutdown(cancel_futures=True)
-        torch.set_num_threads(threads)  # it is also the default for threads to come
+    return _start_threads(threads, os.getpid())
 
 
-def _keep_to_one_core() -> None:
-    torch.get_num_threads()  # a thread takes the default on its first call, whatever it has set
-    torch.set_num_threads(1)
+@lru_cache(maxsize=1)  # each new thread costs the allocator memory; a forked process has none
+def _start_threads(threads: int, _process: int) -> Executor:
+    pool, all_started = ThreadPoolExecutor(threads), threading.Barrier(threads)
+
+    def keep_to_one_core(_: int) -> None:
+        torch.get_num_threads()  # a thread takes the default on its first call, whatever it has set
+        torch.set_num_threads(1)
+        all_started.wait()
+
+    list(pool.map(keep_to_one_core, range(threads)))
+    torch.set_num_threads(threads)  # it is also the default for threads to come
+    return pool
 
 
 def _fastest_precision(device: torch.device) -> str:

@@ -1,7 +1,6 @@
 """A trained model in memory, ready to run."""
 
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
@@ -107,12 +106,15 @@ class Model:
             size = min(size, max(_LEAST_SUBWORDS, sum(lengths) // (threads * _BATCHES_PER_THREAD)))
         groups = list(length_groups(lengths, size))
         batches = ([pairs[index] for index in group] for group in groups)
-        in_threads = 1 < threads <= len(groups)
+        run_each = core_threads(threads).map if 1 < threads <= len(groups) else map
         outputs: dict[int, Output] = {}
-        with core_threads() if in_threads else nullcontext() as pool:
-            done = (pool.map if pool else map)(partial(self._run_group, function), batches)
-            for group in track(groups, progress) if progress else groups:
-                outputs.update(zip(group, next(done), strict=True))
+        # Held by the loop alone, so that an interruption drops it, and cancels what is queued.
+        for batch_outputs, group in zip(
+            run_each(partial(self._run_group, function), batches),
+            track(groups, progress) if progress else groups,
+            strict=True,
+        ):
+            outputs.update(zip(group, batch_outputs, strict=True))
         return [outputs[index] for index in range(len(pairs))]
 
     def _run_group(

@@ -16,7 +16,7 @@ from qelens.corpus.tables import read_table, sample, table_path
 from qelens.errors import QelensError
 from qelens.evaluation.metrics import mean_auc, pearson
 from qelens.model.folder import copy_encoder, file_digest, find_encoder
-from qelens.model.hardware import Hardware
+from qelens.model.hardware import Hardware, keep_kernels_for
 from qelens.model.losses import Example
 from qelens.model.manifest import WEIGHTS_FILE, Architecture, EncoderName, Manifest, Objective
 from qelens.model.model import Model
@@ -120,6 +120,7 @@ def new_model(pairs: Sequence[str], objective: Objective, recipe: Recipe, scratc
         attributor="word_head" if has_word_head else "integrated_gradients",
     )
     encoder_folder = pretrained_folder(recipe.encoder, scratch)
+    keep_kernels_for(batches=6)  # training comes back to each shape, and has more kernels for it
     torch.manual_seed(recipe.seed)
     model = Model(manifest, {}, encoder_folder, Hardware.detect())
     model.network = Network(encoder_folder, manifest.architecture)
