@@ -50,7 +50,9 @@ class Attributor(ABC):
 
     def default_views(self) -> list[str]:
         # Layer 10 of XLM-R-base, in the middle of the paper's best range.
-        return [str(self.network.depth * 5 // 6)]
+        # Above any matcher too, whose cosines do not change as a state is scaled.
+        depth, lowest = self.network.depth, self.network.separate_blocks + 1
+        return [str(min(max(depth * 5 // 6, lowest), depth - 1))]
 
     @abstractmethod
     def subword_scores(self, batch: Batch) -> Tensor:
