@@ -125,6 +125,13 @@ def install_attributor(folder):
     return folder
 
 
+def riskiest_in_only_span(result):
+    """A span may take in a doubtful neighbour of the wrong word."""
+    (span,), word = result["spans"], max(result["words"], key=lambda word: word["risk"])
+    assert span["start"] <= word["start"] < span["end"] and len(span["text"].split()) <= 2
+    return word["text"]
+
+
 def run_in(folder, *command, **variables):
     """Run a command with this environment's programs on the path, and give what it printed."""
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"

@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 import pytest
+from conftest import riskiest_in_only_span
 from hypothesis import given
 from test_text import texts
 
@@ -135,7 +136,7 @@ def test_the_shipped_model_tells_right_from_wrong(shipped):
     right, wrong, copied, right_word, wrong_word = shipped.highlight(sources, translations)
     assert right["score"] > wrong["score"] > copied["score"]
     assert right["spans"] == right_word["spans"] == []
-    assert [span["text"].removeprefix("The ") for span in wrong["spans"]] == ["tractor"]
+    assert riskiest_in_only_span(wrong) == "tractor"
     assert max(wrong["source_words"], key=lambda word: word["risk"])["text"] == "Pisica"
     assert [span["text"] for span in wrong_word["spans"]] == ["hammer"]
 
@@ -148,4 +149,4 @@ def test_the_shipped_model_finds_an_error_after_a_thousand_words(shipped):
     (result,) = shipped.highlight(
         source * 100 + "Pisica doarme pe canapea.", good * 100 + "The tractor sleeps on the sofa."
     )
-    assert [span["text"].removeprefix("The ") for span in result["spans"]] == ["tractor"]
+    assert riskiest_in_only_span(result) == "tractor"

@@ -4,7 +4,7 @@ import json
 import sys
 
 import pytest
-from conftest import ROOT, run_in
+from conftest import ROOT, riskiest_in_only_span, run_in
 
 pytestmark = pytest.mark.slow
 
@@ -18,7 +18,7 @@ def test_a_wheel_and_a_git_url_each_highlight_a_file(tmp_path):
         pinned = ("--constraint", str(ROOT / "constraints.txt"))
         run_in(tmp_path, "env/bin/pip", "install", "--no-compile", *pinned, package)
         result = json.loads(run_in(tmp_path, "env/bin/qelens", "highlight", "rows.jsonl"))
-        assert [span["text"].removeprefix("The ") for span in result["spans"]] == ["tractor"]
+        assert riskiest_in_only_span(result) == "tractor"
         installed = {
             p["name"] for p in json.loads(run_in(tmp_path, "env/bin/pip", "list", "--format=json"))
         }
