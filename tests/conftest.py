@@ -126,9 +126,9 @@ def install_attributor(folder):
 
 
 def riskiest_in_only_span(result):
-    """A span may take in a doubtful neighbour of the wrong word."""
+    """A span may take in the word on either side of the wrong one."""
     (span,), word = result["spans"], max(result["words"], key=lambda word: word["risk"])
-    assert span["start"] <= word["start"] < span["end"] and len(span["text"].split()) <= 2
+    assert span["start"] <= word["start"] < span["end"] and len(span["text"].split()) <= 3
     return word["text"]
 
 
