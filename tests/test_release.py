@@ -12,12 +12,13 @@ from qelens.release.damage import DAMAGES
 from qelens.release.lexicon import Lexicon
 from qelens.release.mixture import with_mean
 from qelens.release.signals import text_signals
-from qelens.release.synthetic import training_cases
+from qelens.release.synthetic import some_with_variables, training_cases
 from qelens.release.thresholds import choose_thresholds
 from qelens.stages.label import label, load_aligner, store_signals
 from qelens.stages.measure import behaviour, measure
 from qelens.stages.release_report import release_report
 from qelens.stages.validate import validate
+from qelens.text.words import VARIABLE
 
 
 def word_for_word(source, target):
@@ -37,7 +38,7 @@ OTHER = word_for_word(
 def test_damage_labels_exactly_the_words_that_it_brings(kind, seed):
     case = DAMAGES[kind](CLEAN, OTHER, Random(seed))
     if case is None:
-        assert kind in ("addition", "repetition")  # the words drawn held no content
+        assert kind in ("addition", "repetition", "wrong_phrase")  # the words drawn did not suit
         return
     assert (case.source, case.target) != (CLEAN.source, CLEAN.target)
     assert case.da < CLEAN_DA
@@ -55,6 +56,30 @@ def test_training_cases_cover_every_kind_and_repeat_with_the_seed():
     cases = list(training_cases([CLEAN, OTHER] * 100, Random(0)))
     assert {case.kind for case in cases} == {*DAMAGES, "clean", "short_right", "short_wrong"}
     assert cases == list(training_cases([CLEAN, OTHER] * 100, Random(0)))
+
+
+@pytest.mark.parametrize(
+    "has_trait",
+    [
+        lambda case: VARIABLE in case.source and VARIABLE in case.target,
+        lambda case: case.source.count(".") > 1,
+        lambda case: len(case.source) < 6 and case.source[0].istitle(),
+    ],
+    ids=["variable", "joined", "label"],
+)
+def test_no_trait_of_a_case_gives_away_that_it_is_clean(has_trait):
+    cases = list(training_cases([CLEAN, OTHER] * 400, Random(0)))
+    is_clean = [case.da == CLEAN_DA for case in cases if has_trait(case)]
+    assert 0.2 < np.mean(is_clean) < 0.6
+
+
+def test_real_translations_get_a_variable_on_both_sides_and_keep_their_length():
+    rows = pd.DataFrame({"source": "Maria are 12 mere", "translation": ["Mary has 12 pears"] * 50})
+    varied = some_with_variables(rows, Random(0))
+    assert set(zip(varied["source"], varied["translation"], strict=True)) == {
+        ("Maria are 12 mere", "Mary has 12 pears"),
+        ("Maria are X mere", "Mary has X pears"),
+    }
 
 
 @given(st.lists(st.floats(-15, 15), min_size=1), st.floats(0.01, 0.85))

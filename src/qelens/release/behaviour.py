@@ -11,7 +11,7 @@ from qelens.highlight.highlighter import Highlighter
 from qelens.records import Result
 from qelens.release.cases import Aligned, Case
 from qelens.release.damage import DAMAGES, wrong_word
-from qelens.release.synthetic import phrase
+from qelens.release.synthetic import phrase, with_variables
 
 _PARAGRAPH_SIZES = (2, 5)
 _LONG_WORDS = 1000
@@ -52,6 +52,7 @@ class _Direction:
         yield from self._single_words()
         yield from self._paragraphs()
         yield from self._long_segment()
+        yield from self._placeholders()
 
     def _run(self, cases: Sequence[Aligned | Case]) -> list[Result]:
         return self._highlighter.highlight(
@@ -91,6 +92,14 @@ class _Direction:
                     f"{size} sentences joined: at most 5 points lower",
                     _score(result) >= alone - 5,
                 )
+
+    def _placeholders(self) -> Iterator[Outcome]:
+        right = [with_variables(s, self._random, "{name}") for s in self._sentences]
+        wrong = [wrong_word(*both, self._random) for both in zip(right, self._others, strict=True)]
+        for result in self._run(right):
+            yield "clean, with a placeholder: no major span", not has_span(result, "major")
+        for result in self._run([case for case in wrong if case]):
+            yield "wrong word, with a placeholder: a span", has_span(result)
 
     def _long_segment(self) -> Iterator[Outcome]:
         last = wrong_word(self._sentences[0], self._others[0], self._random)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.linalg import block_diag
 
 CLEAN_DA = 93.0
 
@@ -51,6 +52,12 @@ class Aligned:
 
     def mirrored(self) -> "Aligned":
         return Aligned(self.languages[::-1], self.target, self.source, self.cosines.T)
+
+    def followed_by(self, other: "Aligned") -> "Aligned":
+        cosines = block_diag(self.cosines + 1, other.cosines + 1) - 1
+        return Aligned(
+            self.languages, self.source + other.source, self.target + other.target, cosines
+        )
 
     @property
     def links(self) -> list[tuple[int, int]]:

@@ -83,6 +83,23 @@ def wrong_word(clean: Aligned, other: Aligned, random: Random) -> Case | None:
     return _swap("wrong_word", clean, other, random, lambda _, word: not word.istitle())
 
 
+def wrong_phrase(clean: Aligned, other: Aligned, random: Random) -> Case | None:
+    """A near miss: the frame of the sentence is right, and what it is about is not."""
+    lost, brought = random.randint(1, 4), random.randint(2, 4)
+    if len(clean.target) < lost + 2:
+        return None
+    at = random.randint(0, len(clean.target) - lost)
+    start = random.randrange(len(other.target))
+    words = other.target[start : start + brought]
+    if set(words) & set(clean.target[at : at + lost]) or not all(
+        any(map(is_content, part)) for part in (words, clean.target[at : at + lost])
+    ):
+        return None
+    return clean.replacing(
+        "wrong_phrase", at, at + lost, words, min(50, 15 + 3 * len(clean.target))
+    )
+
+
 def negation(clean: Aligned, _: Aligned, random: Random) -> Case | None:
     """Add or drop a negation, on either side: one added to the source is lost in the target."""
     for mirror in random.sample([False, True], 2):
@@ -129,6 +146,7 @@ DAMAGES: dict[str, Damage] = {
         changed_number,
         changed_name,
         wrong_word,
+        wrong_phrase,
         negation,
     )
 }

@@ -2,19 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from random import Random
 
 import pandas as pd
 
 from qelens.release.aligner import Aligner
 from qelens.release.cases import Aligned, Case
-from qelens.release.damage import DAMAGES, all_wrong, is_content
+from qelens.release.damage import DAMAGES, all_wrong, is_content, negation, wrong_phrase, wrong_word
 from qelens.text.words import VARIABLE
 
 _MIRRORED_SHARE = 0.4  # a post-edit's source is also a good translation of the post-edit
 _PHRASE_LENGTHS = (1, 1, 1, 2, 2, 3, 4, 5, 7, 10)
 _PHRASES = 2  # of each sentence; short strings cost little to train on
-_JOINED_WORDS = 55
+_JOINED_SHARE, _JOINED_WORDS = 0.1, 55
+_VARIABLE_SHARE = 0.2
 # The share of sentences that each damage is tried on. What a model learns at once needs few
 # cases, and what suits few sentences needs many tries.
 _TRIES = {
@@ -25,8 +27,9 @@ _TRIES = {
     "repetition": 0.12,
     "changed_number": 0.25,
     "changed_name": 0.4,
-    "wrong_word": 0.5,
-    "negation": 0.6,
+    "wrong_word": 0.45,
+    "wrong_phrase": 0.2,
+    "negation": 0.9,
 }
 
 
@@ -50,16 +53,24 @@ def by_direction(sentences: Sequence[Aligned], random: Random) -> list[list[Alig
 
 
 def training_cases(sentences: Sequence[Aligned], random: Random) -> Iterator[Case]:
-    """For each sentence: a clean case, about one spoilt one, and right and wrong phrases."""
+    """For each sentence: a clean case, about two spoilt ones, and right and wrong phrases.
+
+    Joins and variables come before the damage. What only clean cases had would pass for quality.
+    """
     for group in by_direction(sentences, random):
-        for clean in group:
-            other = random.choice(group)
-            yield _clean_case(clean, other, random)
+        for sentence in group:
+            clean, other = sentence, random.choice(group)
+            if random.random() < _JOINED_SHARE:
+                joined = sentence.followed_by(random.choice(group))
+                clean = joined if len(joined.source + joined.target) <= _JOINED_WORDS else clean
+            if random.random() < _VARIABLE_SHARE:
+                clean, other = with_variables(clean, random), with_variables(other, random)
+            yield Case("clean", clean.source, clean.target)
             for kind, damage in DAMAGES.items():
                 if random.random() < _TRIES[kind] and (case := damage(clean, other, random)):
                     yield case
             for _ in range(_PHRASES):
-                yield from _short_cases(clean, random.choice(group), random)
+                yield from _short_cases(sentence, random.choice(group), random)
 
 
 def phrase(sentence: Aligned, length: int, random: Random) -> Aligned | None:
@@ -82,16 +93,29 @@ def phrase(sentence: Aligned, length: int, random: Random) -> Aligned | None:
     return None
 
 
-def _clean_case(clean: Aligned, other: Aligned, random: Random) -> Case:
-    source, target = list(clean.source), list(clean.target)
-    choice = random.random()
-    if choice < 0.1 and len(source + target + other.source + other.target) <= _JOINED_WORDS:
-        return Case("clean", source + other.source, target + other.target)
-    if choice > 0.85:
-        for at_source, at_target in random.sample(clean.links, min(2, len(clean.links))):
-            if source[at_source][0].isalnum():
-                source[at_source] = target[at_target] = VARIABLE
-    return Case("clean", source, target)
+def with_variables(sentence: Aligned, random: Random, variable: str = VARIABLE) -> Aligned:
+    """With a variable in place of a pair of linked words or, in a longer sentence, of two."""
+    source, target = list(sentence.source), list(sentence.target)
+    links = [link for link in sentence.links if source[link[0]][0].isalnum()]
+    count = min(len(links), random.randint(1, 1 + (len(source) > 8)))
+    for at_source, at_target in random.sample(links, count):
+        source[at_source] = target[at_target] = variable
+    return replace(sentence, source=source, target=target)
+
+
+def some_with_variables(rows: pd.DataFrame, random: Random) -> pd.DataFrame:
+    """Real translations, some with a variable for a name or number that was carried over."""
+
+    def varied(source: str, translation: str) -> tuple[str, ...]:
+        sides = source.split(), translation.split()
+        carried = [word for word in sides[0] if word.isalnum() and word in sides[1]]
+        if not carried or random.random() > _VARIABLE_SHARE:
+            return source, translation
+        chosen = random.choice(carried)
+        return tuple(" ".join(VARIABLE if w == chosen else w for w in side) for side in sides)
+
+    sources, translations = zip(*map(varied, rows["source"], rows["translation"]), strict=True)
+    return rows.assign(source=sources, translation=translations)
 
 
 def _short_cases(clean: Aligned, other: Aligned, random: Random) -> Iterator[Case]:
@@ -99,6 +123,8 @@ def _short_cases(clean: Aligned, other: Aligned, random: Random) -> Iterator[Cas
     right, stray = phrase(clean, length, random), phrase(other, length, random)
     if not right or not stray or set(right.target) & set(stray.target):
         return
+    if length >= 3 and random.random() < _VARIABLE_SHARE:
+        right, stray = with_variables(right, random), with_variables(stray, random)
     # Labels and buttons start with a capital, and messages may end with a full stop.
     capital, stop = random.random() < 0.5, ["."] * (random.random() < 0.2)
 
@@ -110,7 +136,9 @@ def _short_cases(clean: Aligned, other: Aligned, random: Random) -> Iterator[Cas
     choice = random.random()
     if choice < 0.2 and right.source[-1].islower() and right.source[-1] not in right.target:
         yield all_wrong("short_wrong", source, source)
-    elif choice < 0.6 or length < 3:
+    elif choice < 0.45 or length < 3:
         yield all_wrong("short_wrong", source, styled(stray.target))
-    elif case := DAMAGES["wrong_word"](right, other, random):
-        yield case
+    elif case := random.choice([wrong_word, wrong_phrase])(right, other, random):
+        yield replace(case, source=source, target=styled(case.target))
+    if case := negation(right, other, random):
+        yield replace(case, source=styled(case.source), target=styled(case.target))

@@ -13,7 +13,7 @@ from qelens.model.losses import Example
 from qelens.model.manifest import WEIGHTS_FILE, Objective
 from qelens.model.model import Model
 from qelens.release.cases import CLEAN_DA, Case
-from qelens.release.synthetic import align_post_edits, training_cases
+from qelens.release.synthetic import align_post_edits, some_with_variables, training_cases
 from qelens.stages.calibrate import calibrate
 from qelens.stages.label import LABELS_FILE, label, load_aligner, store_signals
 from qelens.stages.settings import ReleaseSettings
@@ -60,13 +60,10 @@ def train_on_labels(
         aligner, examples = load_aligner(settings), []
         for pair, file in files.items():
             rows = read_table(data, pair, "train").join(pd.read_parquet(file), how="inner")
-            rows = sample(rows, recipe.rows, recipe.seed)
-            examples += [
-                Example(encoded, row.da, row.hter, row.labels)
-                for encoded, row in zip(encode(model, rows), rows.itertuples(), strict=True)
-            ]
+            rows, random = sample(rows, recipe.rows, recipe.seed), Random(f"{pair} {recipe.seed}")
+            encoded = encode(model, some_with_variables(rows, random))
+            examples += map(Example, encoded, rows["da"], rows["hter"], rows["labels"])
             clean = sample(rows, synthetic_rows, recipe.seed + 1)
-            random = Random(f"{pair} {recipe.seed}")
             cases = training_cases(align_post_edits(aligner, pair, clean), random)
             examples += [_example(model, case, weight) for case in cases]
         return examples

@@ -10,7 +10,9 @@ from qelens.corpus.tables import EVAL4NLP, MLQE_PE, read_table, sample, table_pa
 from qelens.evaluation.comparison import REFERENCE, estimate
 from qelens.evaluation.faithfulness import MEASURES, faithfulness
 from qelens.evaluation.metrics import mean_auc
+from qelens.evaluation.protocols import all_errors
 from qelens.evaluation.stored import Stored, files_of_run, read_all
+from qelens.evaluation.study import TOY
 from qelens.model.model import Model
 from qelens.reports.heatmap import Heatmap
 from qelens.stages.attribute import (
@@ -56,6 +58,8 @@ def attribute_layers(data: Path, model: Path, settings: Settings, out: Path) -> 
     (pair,) = loaded.manifest.pairs
     attributor = at_each_layer(loaded, REFERENCE, settings.for_method(REFERENCE))
     rows = sample(read_table(data, pair, "test"), settings.sample_size(settings.paper.layer_rows))
+    if pair == TOY:  # only Figure 5 reads rows without errors, and it leaves the toy task out
+        rows = rows[all_errors(rows)]
     attribute_rows(attributor, REFERENCE, rows, pair, "test").write(out)
 
 
