@@ -57,9 +57,9 @@ paper:
   eval4nlp_methods: [integrated_gradients, attention, attention_x_gradient, similarity]
   student: src/qelens/shipped
   outside_scores: paper/outside
-  layer_rows: 160  # test rows to attribute at every layer, for Figures 2, 3 and 5
+  layer_rows: 128  # test rows to attribute at every layer, for Figures 2, 3 and 5
   faithfulness_rows: 60
-  frequencies: {}  # a corpus or a .tsv of counts for each language; by default, the train split
+  frequencies: {}  # a corpus or a list of counts for each language; by default, the train split
   toy:
     corpus: null  # [sources.txt, translations.txt]; by default, the pairs' sources and post-edits
     rows: {train: 10000, dev: 500, test: 1000}
@@ -135,6 +135,10 @@ profiles:
     attribution:
       integrated_gradients: {steps: 32, dev_steps: 8}
       information_bottleneck: {test_rows: null, protocol_rows: 200}
+      attention: &fewer_dev_rows {dev_rows: 200}
+      gradient_x_hidden: *fewer_dev_rows
+      attention_x_gradient: *fewer_dev_rows
+      similarity: *fewer_dev_rows
       lime: {test_rows: null, protocol_rows: 200}
   smoke:
     data: {corpus: smoke}

@@ -141,6 +141,21 @@ def test_the_shipped_model_tells_right_from_wrong(shipped):
     assert [span["text"] for span in wrong_word["spans"]] == ["hammer"]
 
 
+def test_a_placeholder_does_not_hide_an_error_from_the_shipped_model(shipped):
+    right, wrong, unrelated = shipped.highlight(
+        ["Pisica lui {name} doarme pe canapea."] * 3,
+        [
+            "The cat of {name} sleeps on the sofa.",
+            "The tractor of {name} sleeps on the sofa.",
+            "The invoice for {name} was paid in March.",
+        ],
+    )
+    assert right["score"] > wrong["score"] > unrelated["score"]
+    assert right["spans"] == []
+    assert riskiest_in_only_span(wrong) == "tractor"
+    assert "major" in {span["severity"] for span in unrelated["spans"]}
+
+
 def test_the_shipped_model_finds_an_error_after_a_thousand_words(shipped):
     source, good = (
         "Copiii merg dimineața la școală cu autobuzul. ",

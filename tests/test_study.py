@@ -159,6 +159,29 @@ def test_frequencies_come_from_text_or_from_a_list(tmp_path):
     np.testing.assert_allclose(found, [[np.log10(400_001), 0]])
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "the 20\n, 3\ncat 1\n",
+        '\ufeffNews words\r\n\r\nword,count\r\n"The","20"\r\n",",3\r\n,\r\ncat,1,\r\n',
+        "Word;Count\nthe;20\n,;3\ncat;1",
+    ],
+)
+def test_a_frequency_list_is_read_however_it_was_saved(tmp_path, text):
+    (tmp_path / "list.txt").write_text(text, encoding="utf-8")
+    assert read_counts(tmp_path / "list.txt") == {"the": 20, ",": 3, "cat": 1}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [("the\t2\ncat\tmany\n", "line 2"), ("2\tthe\n1\tcat\n", "line 1"), ("\n", "no words")],
+)
+def test_a_frequency_list_that_cannot_be_read_is_named(tmp_path, text, message):
+    (tmp_path / "list.tsv").write_text(text)
+    with pytest.raises(QelensError, match=message):
+        read_counts(tmp_path / "list.tsv")
+
+
 def test_a_paired_interval_leaves_out_rows_that_one_side_lacks():
     found = estimate(pd.Series([0.9, 0.5, 0.1]) - pd.Series([0.8, 0.4]))
     assert found == pytest.approx({"n": 2, "mean": 0.1, "low": 0.1, "high": 0.1})

@@ -40,10 +40,10 @@ def _of_pair(study: Study, pair: str) -> Iterator[Claim]:
     yield "AUC: DA model − HTER model", pair, gap
 
     yield _bad_over_ok(study, pair)
-    shares = (_late(source_shares(*study.at_layers(name))) for name in (pair, TOY))
+    shares = (_late(source_shares(*study.at_layers[name])) for name in (pair, TOY))
     yield "Late attribution: the source's share − the toy task's", pair, _between(*shares)
     for side in SIDES:
-        high, low = map(_late, study.top_frequencies(pair, side).values())
+        high, low = map(_late, study.top_frequencies[pair, side].values())
         yield f"Top {side} word's log frequency: high − low quality", pair, _between(high, low)
 
 
@@ -58,7 +58,7 @@ def _gains_between_pairs(study: Study) -> Iterator[Claim]:
 
 
 def _bad_over_ok(study: Study, pair: str) -> Claim:
-    _, ok, bad = _late(attribution_by_kind(*study.at_layers(pair))).T
+    _, ok, bad = _late(attribution_by_kind(*study.at_layers[pair])).T
     return "Late attribution: BAD − OK words", pair, estimate(bad - ok)
 
 

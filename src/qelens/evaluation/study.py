@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +17,8 @@ from qelens.evaluation.stored import Stored
 
 TOY = "toy"
 SIDES = {"source": "source", "target": "translation"}  # and their columns
+
+Scored = tuple[Stored, pd.DataFrame]  # scores, and their corpus rows
 
 
 @dataclass
@@ -42,30 +45,41 @@ class Study:
             if ((o := stored.origin).dataset, o.pair, o.objective, o.split, o.method) == wanted
         )
 
-    def at_layers(self, pair: str) -> tuple[Stored, pd.DataFrame]:
-        """The scores at every layer, with their rows."""
-        scores = self.layers[pair]
-        return scores, scores.gold(self.toy_data if pair == TOY else self.data)
+    @cached_property
+    def at_layers(self) -> dict[str, Scored]:
+        """For each pair and the toy task, the test scores at every layer."""
+        return {
+            pair: (scores, scores.gold(self.toy_data if pair == TOY else self.data))
+            for pair, scores in self.layers.items()
+        }
+
+    @cached_property
+    def dev_layers(self) -> dict[str, Scored]:
+        found = {pair: self.of_da_model(pair, "dev", REFERENCE) for pair in self.pairs}
+        return {pair: (scores, scores.gold(self.data)) for pair, scores in found.items()}
 
     def layer_aucs(self, pair: str) -> tuple[np.ndarray, np.ndarray]:
         """Dev's mean AUC at each layer, and test's for each row and layer."""
-        dev, test = self.of_da_model(pair, "dev", REFERENCE), self.layers[pair]
-        on_dev, on_test = (by_layer.auc_by_layer(s, s.gold(self.data)) for s in (dev, test))
-        return on_dev.mean(0), on_test
+        on_dev = by_layer.auc_by_layer(*self.dev_layers[pair])
+        return on_dev.mean(0), by_layer.auc_by_layer(*self.at_layers[pair])
 
     def mixture(self, pair: str) -> tuple[np.ndarray, np.ndarray]:
         """The layers' weights from dev, and each test row's AUC with them."""
-        dev, test = self.of_da_model(pair, "dev", REFERENCE), self.layers[pair]
-        weights = by_layer.layer_weights(dev, dev.gold(self.data))
-        return weights, by_layer.mixture_auc(weights, test, test.gold(self.data))
+        weights = by_layer.layer_weights(*self.dev_layers[pair])
+        return weights, by_layer.mixture_auc(weights, *self.at_layers[pair])
 
-    def top_frequencies(self, pair: str, side: str) -> dict[str, np.ndarray]:
-        """[rows, layers] for the top and the bottom quartile of predicted quality."""
-        scores, predicted = self.layers[pair], self.of_da_model(pair, "test", None).frame["da"]
-        sentences = scores.gold(self.data)[SIDES[side]]
-        found = by_layer.top_word_frequencies(
-            scores.frame[side], sentences, self._counts(pair, side)
+    @cached_property
+    def top_frequencies(self) -> dict[tuple[str, str], dict[str, np.ndarray]]:
+        """By pair and side: [rows, layers] for the top and bottom quartile of predicted quality."""
+        return {key: self._top_frequencies(*key) for key in product(self.pairs, SIDES)}
+
+    def _top_frequencies(self, pair: str, side: str) -> dict[str, np.ndarray]:
+        scores, gold = self.at_layers[pair]
+        counts, predicted = (
+            self._counts(pair, side),
+            self.of_da_model(pair, "test", None).frame["da"],
         )
+        found = by_layer.top_word_frequencies(scores.frame[side], gold[SIDES[side]], counts)
         low, high = predicted.quantile([0.25, 0.75])
         sampled: pd.Series = predicted[scores.frame.index]
         return {"high": found[sampled >= high], "low": found[sampled <= low]}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import torch
@@ -28,7 +29,7 @@ class Batch:
         ids = padded([pair.ids for pair in pairs], PAD)
         return cls(pairs, ids, words, mask, in_target=mask & (positions >= ends[:, :1]))
 
-    @property
+    @cached_property
     def same_side(self) -> Tensor:
         """[pairs, subwords, subwords]"""
         return self.in_target[:, :, None] == self.in_target[:, None, :]

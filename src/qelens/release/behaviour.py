@@ -71,6 +71,8 @@ class _Direction:
         results = self._run([case for case, _ in spoilt])
         for (case, clean), result in zip(spoilt, results, strict=True):
             yield f"{case.kind.replace('_', ' ')}: lower score", _score(result) < _score(clean)
+            if case.kind == "wrong_word":
+                yield "wrong word: a span", has_span(result)
 
     def _single_words(self) -> Iterator[Outcome]:
         right = [word for s in self._sentences if (word := phrase(s, 1, self._random))]

@@ -88,7 +88,7 @@ def claims_section(claims: pd.DataFrame) -> Section:
 def kinds_section(study: Study) -> Section:
     panels = {
         pair: dict(
-            zip(KINDS, attribution_by_kind(*study.at_layers(pair)).swapaxes(0, 1), strict=True)
+            zip(KINDS, attribution_by_kind(*study.at_layers[pair]).swapaxes(0, 1), strict=True)
         )
         for pair in (TOY, *study.pairs)
     }
@@ -116,7 +116,7 @@ def frequency_section(study: Study) -> Section:
         {
             f"{pair} {side}": {
                 f"{quartile} quality": rows
-                for quartile, rows in study.top_frequencies(pair, side).items()
+                for quartile, rows in study.top_frequencies[pair, side].items()
             }
             for pair in study.pairs
         }

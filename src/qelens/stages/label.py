@@ -96,14 +96,15 @@ def _with_teacher(
     dev_scores = teacher_signals(teacher, views, encode(teacher, dev))
     targets = [words.target[1:] for words in dev_scores]
     heads = best_views(views, dev["tags"], targets, attention.views_to_choose)
-    chosen = [1 + views.index(head) for head in heads]
+    kept = [0, *(1 + views.index(head) for head in heads)]
+    dev_scores = [WordScores(words.source[kept], words.target[kept]) for words in dev_scores]
 
     def joined(signals: Signals, scores: WordScores) -> Signals:
         source, target = (
-            np.vstack([own, side[0], word_signal(side[chosen], absolute=False)])
+            np.vstack([own, side[0], word_signal(side[1:], absolute=False)])
             for own, side in zip((signals.source, signals.target), scores, strict=True)
         )
         return signals._replace(source=source, target=target)
 
-    train_scores = teacher_signals(teacher, views, encode(teacher, train))
+    train_scores = teacher_signals(teacher, heads, encode(teacher, train))
     return list(map(joined, on_dev, dev_scores)), list(map(joined, on_train, train_scores))
