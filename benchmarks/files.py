@@ -28,6 +28,7 @@ from qelens.records import Result, Segment
 from qelens.reports.review_outputs import WRITERS
 
 ROOT = Path(__file__).parent.parent
+SHUFFLES = 10  # on files this small, one shuffle's share is off by about two points
 
 
 def in_new_process(function: Callable[..., Any], *arguments: Any) -> Any:
@@ -94,11 +95,11 @@ def scaling(model: str | None, sizes: list[int]) -> None:
 
 
 def shuffled(segments: list[Segment]) -> list[Segment]:
-    """Each source with the translation of another source."""
+    """Each source with the translation of another source, SHUFFLES times over."""
     generator = random.Random(0)
     return [
         replace(one, translation=generator.choice(others).translation)
-        for one in segments
+        for one in segments * SHUFFLES
         if (
             others := [
                 s for s in segments if s.source != one.source and s.translation != one.translation
