@@ -22,7 +22,9 @@ from typing import Any
 from race import new_process, peak_megabytes
 
 from qelens.formats import open_document
+from qelens.formats.base import ReadOptions
 from qelens.formats.findings import describe, sided_spans
+from qelens.formats.plain import ParallelText
 from qelens.highlight.jobs import Job
 from qelens.records import Result, Segment
 from qelens.reports.review_outputs import WRITERS
@@ -63,7 +65,12 @@ def time_file(path: Path, output: str, results: list[Result]) -> tuple[float, fl
         return results[: len(segments)]
 
     started = time.perf_counter()
-    document, out = open_document(path), path.with_name("out")
+    out, is_parallel = path.with_name("out"), path.suffix == ".txt"
+    document = (
+        ParallelText(path.with_stem("sources"), path, ReadOptions())
+        if is_parallel
+        else open_document(path)
+    )
     with closing(Job(replay)) as job:
         if output == "annotated":
             document.annotate(job.run(document.units()), out)
@@ -73,6 +80,12 @@ def time_file(path: Path, output: str, results: list[Result]) -> tuple[float, fl
     return time.perf_counter() - started, peak_megabytes()
 
 
+def write_parallel(folder: Path, _: str, rows: list[tuple[str, str]]) -> Path:
+    for name, texts in zip(("sources", "translations"), zip(*rows, strict=True), strict=True):
+        (folder / f"{name}.txt").write_text("\n".join(texts), encoding="utf-8")
+    return folder / "translations.txt"
+
+
 def scaling(model: str | None, sizes: list[int]) -> None:
     sys.path.append(str(ROOT / "tests"))
     import sample_files
@@ -80,12 +93,13 @@ def scaling(model: str | None, sizes: list[int]) -> None:
     model_seconds, results = in_new_process(time_model, model)
     print(f"The model scores {1 / model_seconds:,.0f} segments a second.")
     print("input  output     segments  seconds  µs each      MB  share of a run")
-    cases = [("jsonl", "jsonl"), ("jsonl", "html")]
+    cases = [("jsonl", "jsonl"), ("jsonl", "html"), ("txt", "jsonl")]
     cases += [(ending, "annotated") for ending in sample_files.WRITERS]
     for ending, output in cases:
         for size in sizes:
             with tempfile.TemporaryDirectory() as folder:
-                path = sample_files.write(Path(folder), ending, distinct_rows(size))
+                write = write_parallel if ending == "txt" else sample_files.write
+                path = write(Path(folder), ending, distinct_rows(size))
                 seconds, peak = in_new_process(time_file, path, output, results)
             share = seconds / (seconds + size * model_seconds)
             print(
