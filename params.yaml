@@ -139,7 +139,7 @@ profiles:
       gradient_x_hidden: *fewer_dev_rows
       attention_x_gradient: *fewer_dev_rows
       similarity: *fewer_dev_rows
-      lime: {test_rows: null, protocol_rows: 200}
+      lime: {steps: 128, test_rows: null, protocol_rows: 200}
   smoke:
     data: {corpus: smoke}
     registry: {name: qelens-smoke}
