@@ -57,7 +57,8 @@ def train_on_labels(
     def prepare(model: Model) -> list[Example]:
         for weights in start:
             model.network.load_state_dict(load_file(weights), strict=False)
-        aligner, examples = load_aligner(settings), []
+        aligner = load_aligner(settings)
+        examples: list[Example] = []
         for pair, file in files.items():
             rows = read_table(data, pair, "train").join(pd.read_parquet(file), how="inner")
             rows, random = sample(rows, recipe.rows, recipe.seed), Random(f"{pair} {recipe.seed}")
