@@ -5,13 +5,15 @@ import numpy as np
 import pytest
 import torch
 from conftest import install_attributor
+from hypothesis import given
+from hypothesis import strategies as st
 from transformers import XLMRobertaConfig, XLMRobertaModel
 
 from qelens.attribution import attributor_class, method_names
 from qelens.corpus.tables import read_table
 from qelens.errors import QelensError
 from qelens.evaluation.metrics import mean_auc
-from qelens.model.batch import Batch
+from qelens.model.batch import Batch, even_groups
 from qelens.model.encoder import Encoder
 from qelens.model.hardware import Hardware
 from qelens.model.manifest import AttributorSettings
@@ -96,7 +98,32 @@ def test_batches_in_threads_give_the_same_scores(matching_model, rows, method, m
             assert torch.get_num_threads() == pool.submit(torch.get_num_threads).result() == 2
     finally:
         torch.set_num_threads(1)
-    assert np.array_equal(*(np.hstack([row.target for row in s]) for s in (found, expected)))
+    found, expected = (np.hstack([row.target for row in s]) for s in (found, expected))
+    np.testing.assert_allclose(found, expected, atol=1e-4)  # the batches differ with the threads
+
+
+def test_linear_layers_skip_the_padding(matching_model):
+    network, sizes = matching_model.network, []
+    pairs = matching_model.vocabulary.encode_pretokenized(["apa mare nou " * 9, "apa"], ["big"] * 2)
+    with network.encoder.blocks[0].expand.register_forward_pre_hook(
+        lambda _, inputs: sizes.append(len(inputs[0]))
+    ):
+        network(Batch.of(pairs, matching_model.hardware.device))
+    assert sizes == [len(pairs[0]) + len(pairs[1])]
+
+
+@given(st.lists(st.integers(5, 256), min_size=1, max_size=80), st.integers(1, 8))
+def test_even_groups_hold_each_pair_once_within_the_limits(lengths, threads):
+    groups = list(even_groups(lengths, 512, threads))
+    assert sorted(index for group in groups for index in group) == list(range(len(lengths)))
+    for group in groups:
+        sizes = [lengths[index] for index in group]
+        assert len(sizes) * max(sizes) <= 1024
+        assert sum(sizes) <= min(512, sum(lengths) / threads) + max(lengths)
+
+
+def test_even_groups_give_two_threads_as_much_each():
+    assert list(even_groups([20, 90, 30, 40, 50, 50], 512, threads=2)) == [[1, 4], [5, 3, 2, 0]]
 
 
 def integrated_gradients(model, layer, steps):

@@ -1,5 +1,6 @@
 """Pairs as padded tensors, grouped by length so that little of a batch is padding."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,6 +11,25 @@ from torch import Tensor
 
 from qelens.text.subwords import END, PAD, START, Pair
 from qelens.text.words import NO_WORD
+
+_PADDING_WORTH_PACKING = 0.04  # as a share of the batch; packing costs a few copies
+
+
+@dataclass(frozen=True)
+class Packing:
+    """Takes the padding out of [pairs × subwords, width] for linear layers, and puts it back."""
+
+    kept: Tensor | None = None
+    places: Tensor | None = None  # padding gets a copy of its pair's last subword
+
+    def pack(self, rows: Tensor) -> Tensor:
+        return rows if self.kept is None else rows.index_select(0, self.kept)
+
+    def unpack(self, rows: Tensor) -> Tensor:
+        return rows if self.places is None else rows.index_select(0, self.places)
+
+
+NO_PACKING = Packing()
 
 
 @dataclass(frozen=True)
@@ -28,6 +48,13 @@ class Batch:
         mask = positions < ends[:, 1:]
         ids = padded([pair.ids for pair in pairs], PAD)
         return cls(pairs, ids, words, mask, in_target=mask & (positions >= ends[:, :1]))
+
+    @cached_property
+    def packing(self) -> Packing:
+        if sum(map(len, self.pairs)) > self.mask.numel() * (1 - _PADDING_WORTH_PACKING):
+            return NO_PACKING
+        mask = self.mask.flatten()
+        return Packing(mask.nonzero()[:, 0], mask.cumsum(0) - 1)
 
     @cached_property
     def same_side(self) -> Tensor:
@@ -74,3 +101,16 @@ def length_groups(lengths: Sequence[int], max_subwords: int) -> Iterator[list[in
         size = max(1, max_subwords // lengths[order[start]])
         yield order[start : start + size]
         start += size
+
+
+def even_groups(lengths: Sequence[int], subwords: int, threads: int) -> Iterator[list[int]]:
+    """Groups of at most about `subwords` once packed, which give each thread as much to do."""
+    order = np.argsort(np.negative(lengths), kind="stable")
+    sizes, total = np.array(lengths)[order], sum(lengths)
+    count = threads * math.ceil(total / (threads * subwords))
+    shares = (sizes.cumsum() - sizes / 2) * count // total
+    for share in range(count):
+        members = order[shares == share].tolist()
+        # Attention still sees the padding, so a long pair may not pad many short ones.
+        for group in length_groups([lengths[index] for index in members], 2 * subwords):
+            yield [members[at] for at in group]

@@ -14,6 +14,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from qelens.errors import QelensError
+from qelens.model.batch import NO_PACKING, Packing
 from qelens.model.subword_table import SubwordTable
 from qelens.text.subwords import PAD
 
@@ -94,16 +95,19 @@ class Block(nn.Module):
         visible: Tensor,
         first_only: bool = False,
         traces: list[AttentionTrace] | None = None,
+        packing: Packing = NO_PACKING,
     ) -> Tensor:
         """[pairs, subwords, width] to the same, or to the first subword alone.
 
         `visible` is [pairs, 1 or subwords, subwords]: what each subword may attend to.
         """
         pairs, subwords, width = hidden.shape
-        projected = self.qkv(hidden.reshape(-1, width)).view(pairs, subwords, 3, self.heads, -1)
+        inputs = packing.pack(hidden.reshape(-1, width))
+        projected = packing.unpack(self.qkv(inputs)).view(pairs, subwords, 3, self.heads, -1)
         query, key, value = projected.permute(2, 0, 3, 1, 4).contiguous().unbind()
         if first_only:
-            query, hidden, visible = query[:, :, :1], hidden[:, :1], visible[:, :1]
+            query, inputs, visible = query[:, :, :1], hidden[:, 0], visible[:, :1]
+            packing = NO_PACKING
         visible = visible[:, None]
         if hidden.is_cuda and traces is None:
             context = functional.scaled_dot_product_attention(query, key, value, visible)
@@ -115,10 +119,11 @@ class Block(nn.Module):
             context = weights @ value
             if traces is not None:
                 traces.append(AttentionTrace(weights, value))
-        mixed = self.mix(context.transpose(1, 2).reshape(-1, width))
-        mixed = self.mix_norm(mixed.add_(hidden.reshape(-1, width)))
+        mixed = self.mix(packing.pack(context.transpose(1, 2).reshape(-1, width)))
+        mixed = self.mix_norm(mixed.add_(inputs))
         expanded = functional.gelu(self.expand(mixed))
-        return self.shrink_norm(self.shrink(expanded).add_(mixed)).view(pairs, -1, width)
+        outputs = self.shrink_norm(self.shrink(expanded).add_(mixed))
+        return packing.unpack(outputs).view(pairs, -1, width)
 
 
 class Encoder(nn.Module):

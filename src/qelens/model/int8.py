@@ -36,8 +36,8 @@ class Int8Linear(nn.Module):
         widest = (radius / smoothing).index_fill(0, self.float_channels, 0).max()
         # Rounded to the activations' precision first, so that the weights undo them exactly.
         self.gain = (127 / widest / smoothing).to(dtype)
-        offset = (-centre * self.gain).round().index_fill(0, self.float_channels, 0)
-        self.shift = (offset + _ZERO).to(torch.int16)
+        shift = (-centre * self.gain).round().index_fill(0, self.float_channels, 0) + _ZERO
+        self.shift = shift.to(torch.int16)
         weight = (weight / self.gain).index_fill_(1, self.float_channels, 0)
         # Without VNNI, pairs of products are summed in 16 bits, which full-range weights overflow.
         has_vnni = (
@@ -45,8 +45,9 @@ class Int8Linear(nn.Module):
         )
         self.scales = weight.abs().amax(1) / (127 if has_vnni else 63)
         levels = weight.div_(self.scales[:, None]).round_()
-        # From the rounded weights: their error then grows with the input, not with the offset.
-        self.bias = linear.bias.data - self.scales * (levels @ offset)
+        # From the rounded weights: their error then grows with the input, not with the shift.
+        # The kernel could undo the shift as a zero point, but would sum the weights on each call.
+        self.bias = linear.bias.data - self.scales * (levels @ shift)
         self.packed = torch.ops.onednn.qlinear_prepack(levels.to(torch.int8), None)
         self.zeros = torch.zeros(len(weight), dtype=torch.long)
 
@@ -55,7 +56,7 @@ class Int8Linear(nn.Module):
         levels = (inputs * self.gain).round_().to(torch.int16).add_(self.shift).clamp_(0, 255)
         unsigned = levels.to(torch.int8).view(torch.uint8)
         outputs = torch.ops.onednn.qlinear_pointwise(
-            unsigned, 1.0, _ZERO, self.packed, self.scales, self.zeros, self.bias,
+            unsigned, 1.0, 0, self.packed, self.scales, self.zeros, self.bias,
             1.0, 0, inputs.dtype, "none", [], "",
         )  # fmt: skip
         return outputs.addmm_(inputs[:, self.float_channels], self.float_weight)

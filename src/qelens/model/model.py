@@ -14,7 +14,7 @@ from torch import Tensor
 
 from qelens.errors import QelensError
 from qelens.model import int8
-from qelens.model.batch import Batch, length_groups
+from qelens.model.batch import Batch, even_groups, length_groups
 from qelens.model.encoder import Encoder
 from qelens.model.folder import find_encoder
 from qelens.model.hardware import Hardware, core_threads
@@ -25,8 +25,8 @@ from qelens.text.subwords import Pair, Vocabulary
 
 Output = TypeVar("Output")
 
-_BATCHES_PER_THREAD = 2  # with fewer, cores would idle while the last batch runs
-_LEAST_SUBWORDS = 256  # in a batch; below it, reading the weights takes most of the time
+_FEW_BATCHES = 8  # for each thread; with no more, cores would idle long while the last one runs
+_LEAST_SUBWORDS = 64  # for each thread; below it, reading the weights takes most of the time
 
 
 @dataclass
@@ -102,11 +102,13 @@ class Model:
         lengths, size = [len(pair) for pair in pairs], self.hardware.batch_subwords
         on_cpu = self.hardware.device.type == "cpu"
         threads = torch.get_num_threads() if thread_safe and on_cpu else 1
-        if threads > 1:  # a small job takes smaller batches, to fill every core and to pad less
-            size = min(size, max(_LEAST_SUBWORDS, sum(lengths) // (threads * _BATCHES_PER_THREAD)))
-        groups = list(length_groups(lengths, size))
+        # A large job keeps to few shapes of batch, for which torch has kernels ready.
+        is_small = on_cpu and _LEAST_SUBWORDS <= sum(lengths) / threads <= _FEW_BATCHES * size
+        groups = list(
+            even_groups(lengths, size, threads) if is_small else length_groups(lengths, size)
+        )
         batches = ([pairs[index] for index in group] for group in groups)
-        run_each = core_threads(threads).map if 1 < threads <= len(groups) else map
+        run_each = core_threads(threads).map if 1 < threads < 2 * len(groups) else map
         outputs: dict[int, Output] = {}
         # Held by the loop alone, so that an interruption drops it, and cancels what is queued.
         for batch_outputs, group in zip(

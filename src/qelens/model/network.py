@@ -87,7 +87,7 @@ class Network(nn.Module):
                 hidden = self.matcher(hidden, batch)
             visible = apart if index < self.separate_blocks else together
             first_only = self.word_head is None and index == self.depth - 1
-            hidden = self.encoder.blocks[index](hidden, visible, first_only, traces)
+            hidden = self.encoder.blocks[index](hidden, visible, first_only, traces, batch.packing)
         return hidden
 
     def top(
