@@ -47,7 +47,7 @@ def of_fewer_steps(folder: Path, data: Path, layer: int) -> None:
     model, exact = Model.load(folder), Model.load(folder, Hardware.detect(precision="fp32"))
     ours = IntegratedGradients(model, AttributorSettings(views=[str(layer)]))
     thorough = IntegratedGradients(exact, AttributorSettings(views=[str(layer)], steps=50))
-    dev = read_table(data, "ro-en", "dev")
+    dev = read_table(data, model.manifest.pairs[0], "dev")
     dev = sample(dev[da_below_70(dev)], 100)
     found = {method: method.attribute(encode(model, dev)) for method in (ours, thorough)}
     first = dev[["source", "translation"]][:1].to_numpy()

@@ -1,16 +1,20 @@
 """The ways in, each from a new process: against the library, and against a stock script."""
 
 import json
+import math
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from race import Rows, new_process, peak_megabytes
 
 QELENS = (sys.executable, "-m", "qelens")
+_SHARDS = 2
 _STOCK_SCRIPT = """
 import sys, torch
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
@@ -49,24 +53,41 @@ def cold_start(model: Path, encoder: Path, rows: Rows, turns: int) -> None:
         print(f"| {name} | {statistics.median(values):.1f} | {min(values):.1f}–{max(values):.1f} |")
 
 
-def command_line(model: Path, sentences: Rows, short_strings: Rows) -> None:
-    """The command's times include starting and loading. The library's does not."""
+def against_library(model: Path, rows: Rows) -> None:
+    """The others' times include starting and loading. The library's does not."""
     with new_process() as process:
-        times = {"Library": (sentences, process.submit(_library, model, sentences).result())}
-    for name, rows in (
-        ("Command", sentences),
-        ("Command, mostly short", [*sentences, *short_strings]),
-    ):
-        with tempfile.TemporaryDirectory() as scratch:
-            file, out = Path(scratch, "in.jsonl"), Path(scratch, "out.jsonl")
-            lines = (json.dumps({"source": row[0], "translation": row[1]}) for row in rows)
-            file.write_text("\n".join(lines), encoding="utf-8")
-            times[name] = rows, run(*QELENS, "highlight", file, "--model", model, "-o", out)
-    print("\n### JSONL\n\n| | Segments | Seconds | Pairs/s | Peak MB |\n|" + " --- |" * 5)
-    for name, (rows, (seconds, peak)) in times.items():
-        print(
-            f"| {name} | {len(rows):,} | {seconds:.0f} | {len(rows) / seconds:.0f} | {peak:,.0f} |"
-        )
+        library = process.submit(_library, model, rows).result()
+    with _corpus(rows) as file:
+        command = _highlight(model, file)
+        settings = {"corpus": file, "output": file.with_stem("merged"), "shards": _SHARDS}
+        assignments = [f"-S{name}={value}" for name, value in settings.items()]
+        seconds, _ = run(*QELENS, "pipeline", "run", "batch", "--root", file.parent, *assignments)
+    pipeline = f"Batch pipeline with the shipped model, {_SHARDS} shards"
+    _print(len(rows), {"Library": library, "Command": command, pipeline: (seconds, math.nan)})
+
+
+def large_file(model: Path, rows: Rows) -> None:
+    with _corpus(rows) as file:
+        _print(len(rows), {"Command": _highlight(model, file)})
+
+
+@contextmanager
+def _corpus(rows: Rows) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory() as scratch:
+        file = Path(scratch, "corpus.jsonl")
+        lines = (json.dumps({"source": row[0], "translation": row[1]}) for row in rows)
+        file.write_text("\n".join(lines), encoding="utf-8")
+        yield file
+
+
+def _highlight(model: Path, file: Path) -> tuple[float, float]:
+    return run(*QELENS, "highlight", file, "--model", model, "-o", file.with_stem("scored"))
+
+
+def _print(segments: int, runs: dict[str, tuple[float, float]]) -> None:
+    print(f"\n### {segments:,} segments\n\n| | Seconds | Pairs/s | Peak MB |\n|" + " --- |" * 4)
+    for name, (seconds, peak) in runs.items():
+        print(f"| {name} | {seconds:.0f} | {segments / seconds:.1f} | {peak:,.0f} |", flush=True)
 
 
 def _library(model: Path, rows: Rows) -> tuple[float, float]:

@@ -85,6 +85,7 @@ def export_onnx(encoder: Path, folder: Path) -> None:
         folder / "int8.onnx",
         op_types_to_quantize=["MatMul"],
         per_channel=True,
+        reduce_range=torch.backends.cpu.get_cpu_capability() == "AVX2",  # or its sums overflow
     )
 
 

@@ -35,6 +35,12 @@ def new_process() -> ProcessPoolExecutor:
     return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
 
 
+def in_calls(size: int, start: Callable[[], Run]) -> Run:
+    """The same contender, given `size` rows at a time."""
+    run = start()
+    return lambda rows: [run(rows[at : at + size]) for at in range(0, len(rows), size)]
+
+
 def race(title: str, contenders: Sequence[Contender], rows: Rows, turns: int) -> None:
     """Each takes new rows in each turn. The first contender is the yardstick."""
     stride = max(contender.rows for contender in contenders)

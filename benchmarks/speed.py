@@ -19,7 +19,7 @@ from unittest.mock import patch
 import interfaces
 import ours
 import torch
-from race import Contender, Rows, new_process, race
+from race import Contender, Rows, in_calls, new_process, race
 
 from qelens.attribution.lime import Lime
 from qelens.corpus.mlqe_pe import PAIRS
@@ -38,12 +38,14 @@ _AVX2 = {
 }
 PARTS = (
     "highlight",
+    "calls",
     "avx2",
     "gradients",
     "lime",
     "training",
     "cold",
     "jsonl",
+    "memory",
     "precision",
     "steps",
 )
@@ -100,6 +102,18 @@ class Benchmark:
             self._scoring_race("Short strings", self.short_strings, 640, fastest)
             self._scoring_race("Paragraphs", self.paragraphs, 64, fastest)
 
+    def calls(self) -> None:
+        """A few segments at a time, as an editor or a service sends them."""
+        import peers
+
+        starts = {
+            "qelens": partial(ours.highlighting, self.options.model),
+            f"transformers {self.best}": partial(peers.transformers_score, self.encoder, self.best),
+        }
+        for size in (1, 16):
+            entries = ((name, partial(in_calls, size, start), 48) for name, start in starts.items())
+            self._race(f"Sentences, {size} a call", *entries)
+
     def avx2(self) -> None:
         import peers
 
@@ -152,8 +166,11 @@ class Benchmark:
         interfaces.cold_start(self.options.model, self.encoder, self.sentences, self.options.turns)
 
     def jsonl(self) -> None:
-        sentences, short_strings = self.sentences[:10_000], self.short_strings[:90_000]
-        interfaces.command_line(self.options.model, sentences, short_strings)
+        interfaces.against_library(self.options.model, self.sentences[:10_000])
+
+    def memory(self) -> None:
+        rows = [*self.sentences[:10_000], *self.short_strings[:90_000]]
+        interfaces.large_file(self.options.model, rows)
 
     def precision(self) -> None:
         import accuracy
