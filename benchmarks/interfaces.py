@@ -1,7 +1,6 @@
 """The ways in, each from a new process: against the library, and against a stock script."""
 
 import json
-import math
 import statistics
 import subprocess
 import sys
@@ -63,7 +62,7 @@ def against_library(model: Path, rows: Rows) -> None:
         assignments = [f"-S{name}={value}" for name, value in settings.items()]
         seconds, _ = run(*QELENS, "pipeline", "run", "batch", "--root", file.parent, *assignments)
     pipeline = f"Batch pipeline with the shipped model, {_SHARDS} shards"
-    _print(len(rows), {"Library": library, "Command": command, pipeline: (seconds, math.nan)})
+    _print(len(rows), {"Library": library, "Command": command, pipeline: (seconds, None)})
 
 
 def large_file(model: Path, rows: Rows) -> None:
@@ -84,10 +83,11 @@ def _highlight(model: Path, file: Path) -> tuple[float, float]:
     return run(*QELENS, "highlight", file, "--model", model, "-o", file.with_stem("scored"))
 
 
-def _print(segments: int, runs: dict[str, tuple[float, float]]) -> None:
+def _print(segments: int, runs: dict[str, tuple[float, float | None]]) -> None:
     print(f"\n### {segments:,} segments\n\n| | Seconds | Pairs/s | Peak MB |\n|" + " --- |" * 4)
     for name, (seconds, peak) in runs.items():
-        print(f"| {name} | {seconds:.0f} | {segments / seconds:.1f} | {peak:,.0f} |", flush=True)
+        memory = f"{peak:,.0f}" if peak else ""
+        print(f"| {name} | {seconds:.0f} | {segments / seconds:.1f} | {memory} |", flush=True)
 
 
 def _library(model: Path, rows: Rows) -> tuple[float, float]:

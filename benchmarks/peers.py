@@ -1,6 +1,7 @@
 """The stock ways to do what qelens does, on the same weights, each with its best settings."""
 
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +19,7 @@ from qelens.text.subwords import UNKNOWN
 
 logging.set_verbosity_error()
 logging.disable_progress_bar()
+_SUBWORDS_FOR_A_CORE = 256
 _NAMES = {"mix": "attention.output.dense", "expand": "intermediate.dense", "shrink": "output.dense"}
 
 
@@ -28,9 +30,11 @@ def tokenizer_of(encoder: Path) -> PreTrainedTokenizerFast:
 
 
 def sorted_batches(
-    tokenizer: PreTrainedTokenizerFast, rows: Rows, size: int
+    tokenizer: PreTrainedTokenizerFast, rows: Rows, size: int | None = None
 ) -> Iterator[dict[str, Tensor]]:
+    """By default, as many as suit one core."""
     ids = sorted(tokenizer(*map(list, zip(*rows, strict=True)))["input_ids"], key=len)
+    size = size or max(1, _SUBWORDS_FOR_A_CORE * len(ids) // sum(map(len, ids)))
     for start in range(0, len(ids), size):
         yield dict(tokenizer.pad({"input_ids": ids[start : start + size]}, return_tensors="pt"))
 
@@ -46,12 +50,13 @@ def classifier(encoder: Path, precision: str = "fp32") -> nn.Module:
     return stock
 
 
-def _scoring(encoder: Path, score: Callable[[dict[str, Tensor]], np.ndarray]) -> Run:
-    """Scores come in order of length."""
-    tokenizer, size = tokenizer_of(encoder), 512 if torch.cuda.is_available() else 16
-    return lambda rows: np.concatenate(
-        [score(batch).ravel() for batch in sorted_batches(tokenizer, rows, size)]
-    )
+def _scoring(
+    encoder: Path, score: Callable[[dict[str, Tensor]], np.ndarray], size: int | None = None
+) -> Run:
+    """Scores come in order of length. With no `size`, each core takes batches of its own."""
+    tokenizer = tokenizer_of(encoder)
+    each = map if size else ThreadPoolExecutor(torch.get_num_threads()).map
+    return lambda rows: np.vstack([*each(score, sorted_batches(tokenizer, rows, size))]).ravel()
 
 
 def transformers_score(encoder: Path, precision: str) -> Run:
@@ -63,7 +68,7 @@ def transformers_score(encoder: Path, precision: str) -> Run:
         logits = stock(**{name: ids.to(device) for name, ids in batch.items()}).logits
         return logits.float().cpu().numpy()
 
-    return _scoring(encoder, score)
+    return _scoring(encoder, score, 512 if device.type == "cuda" else 16)
 
 
 def export_onnx(encoder: Path, folder: Path) -> None:
@@ -98,7 +103,7 @@ def onnx_runtime_score(encoder: Path, file: Path) -> Run:
 
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = torch.get_num_threads()
+    options.intra_op_num_threads = 1
     session = onnxruntime.InferenceSession(file, options)
     return _scoring(encoder, lambda batch: session.run(None, _arrays(batch))[0])
 
@@ -106,9 +111,9 @@ def onnx_runtime_score(encoder: Path, file: Path) -> Run:
 def openvino_score(encoder: Path, file: Path) -> Run:
     import openvino
 
-    threads = {"INFERENCE_NUM_THREADS": torch.get_num_threads()}
+    threads = dict.fromkeys(["INFERENCE_NUM_THREADS", "NUM_STREAMS"], torch.get_num_threads())
     compiled = openvino.Core().compile_model(file, "CPU", threads)
-    return _scoring(encoder, lambda batch: compiled(_arrays(batch))[0])
+    return _scoring(encoder, lambda batch: compiled.create_infer_request().infer(_arrays(batch))[0])
 
 
 def transformers_training(encoder: Path, mixed_precision: bool) -> Run:
