@@ -28,6 +28,7 @@ training: &training
   learning_rate: 0.0005
   tags_learning_rate: 0.0015  # for the supervised baseline
   word_weight: 40  # of its word loss, against the sentence loss
+  partial_copies: 0  # of each row, with random words removed; see docs/claims.md
   rows: null  # a seeded sample of the train split; null takes all
   dev_rows: 500  # the same, for choosing the best epoch
   seed: 0
@@ -132,7 +133,7 @@ profiles:
   paper:
     data: {}
     training: {}
-    attribution:
+    attribution: &paper_attribution
       integrated_gradients: {steps: 32, dev_steps: 8}
       information_bottleneck: {test_rows: null, protocol_rows: 200}
       attention: &fewer_dev_rows {dev_rows: 200}
@@ -140,6 +141,11 @@ profiles:
       attention_x_gradient: *fewer_dev_rows
       similarity: *fewer_dev_rows
       lime: {steps: 128, test_rows: null, protocol_rows: 200}
+  partial:  # sentence models that have seen inputs like LIME's
+    data: {}
+    registry: {name: qelens-partial}
+    training: {partial_copies: 2, epochs: 1}
+    attribution: *paper_attribution
   smoke:
     data: {corpus: smoke}
     registry: {name: qelens-smoke}

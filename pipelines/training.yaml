@@ -17,7 +17,7 @@
 #    remote: str [Default: '']
 #    repository: str
 #    revision: str [Default: 'HEAD']
-#    training: str [Default: '{"encoder": {"name": "FacebookAI/xlm-roberta-base", "revision": "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089"}, "frozen_blocks": 3, "adapter_rank": 16, "epochs": 2, "batch_size": 16, "learning_rate": 0.0005, "tags_learning_rate": 0.0015, "word_weight": 40, "rows": null, "dev_rows": 500, "seed": 0}']
+#    training: str [Default: '{"encoder": {"name": "FacebookAI/xlm-roberta-base", "revision": "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089"}, "frozen_blocks": 3, "adapter_rank": 16, "epochs": 2, "batch_size": 16, "learning_rate": 0.0005, "tags_learning_rate": 0.0015, "word_weight": 40, "partial_copies": 0, "rows": null, "dev_rows": 500, "seed": 0}']
 # Outputs:
 #    bentos: system.Artifact
 #    metrics: system.Metrics
@@ -2424,7 +2424,8 @@ root:
         defaultValue: '{"encoder": {"name": "FacebookAI/xlm-roberta-base", "revision":
           "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089"}, "frozen_blocks": 3, "adapter_rank":
           16, "epochs": 2, "batch_size": 16, "learning_rate": 0.0005, "tags_learning_rate":
-          0.0015, "word_weight": 40, "rows": null, "dev_rows": 500, "seed": 0}'
+          0.0015, "word_weight": 40, "partial_copies": 0, "rows": null, "dev_rows":
+          500, "seed": 0}'
         description: The encoder, epochs, batch size and learning rate, as in params.yaml.
         isOptional: true
         parameterType: STRING

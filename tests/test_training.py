@@ -26,6 +26,20 @@ def test_a_sentence_model_learns_its_score_and_derives_the_other(train_tiny, dat
     assert abs(da - test["da"]).mean() < 10
 
 
+def test_partial_copies_teach_a_model_that_a_missing_word_is_unknown(settings, data, tmp_path):
+    test, errors = read_table(data, "ro-en", "test"), []
+    for copies in (0, 1):
+        recipe = settings.training.model_copy(update={"partial_copies": copies})
+        train(data, ["ro-en"], "da", recipe, tmp_path / str(copies), tmp_path)
+        model = Model.load(tmp_path / str(copies))
+        halves = [
+            pair.keeping([word % 2 == 0 for word in range(pair.word_count)])
+            for pair in encode(model, test)
+        ]
+        errors.append((model.scores(halves)[:, 0] - test["da"]).pow(2).mean())
+    assert errors[1] < 0.9 * errors[0]
+
+
 def test_adapters_learn_and_survive_being_saved_and_merged(settings, data, tmp_path):
     recipe = settings.training.model_copy(update={"adapter_rank": 4, "frozen_blocks": 1})
     train(data, ["ro-en"], "da", recipe, tmp_path / "model", tmp_path)

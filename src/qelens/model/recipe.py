@@ -16,6 +16,8 @@ class Recipe(Strict):
     learning_rate: float = Field(gt=0)
     tags_learning_rate: float | None = Field(default=None, gt=0)  # the supervised baseline's own
     word_weight: float = Field(default=4.0, ge=0)  # of a word head's loss, against the sentence's
+    # Of each pair, with random words removed and the same score; for DA and HTER models.
+    partial_copies: int = Field(default=0, ge=0)
     warmup: float = Field(default=0.1, ge=0, lt=1)  # share of all steps
     rows: int | None = Field(default=None, ge=1)  # a seeded sample of each pair's train split
     dev_rows: int | None = Field(default=None, ge=2)  # the same, for choosing the checkpoint

@@ -3,6 +3,7 @@
 import hashlib
 import tempfile
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -56,7 +57,8 @@ def train(
         tables = (
             sample(read_table(data, pair, "train"), recipe.rows, recipe.seed) for pair in pairs
         )
-        return [example for table in tables for example in _examples(model, table)]
+        whole = [example for table in tables for example in _examples(model, table)]
+        return whole + ([] if objective == "tags" else partial_copies(whole, recipe))
 
     train_on(examples, data, pairs, objective, recipe, out, checkpoints)
 
@@ -150,6 +152,18 @@ def _examples(model: Model, table: pd.DataFrame) -> list[Example]:
                 for pair, row in rows
             ]
     raise QelensError("The objective is da, hter or tags.")
+
+
+def partial_copies(examples: Sequence[Example], recipe: Recipe) -> list[Example]:
+    """These teach a model that a missing word is unknown and not an error, as LIME assumes."""
+    random = np.random.default_rng(recipe.seed)
+
+    def partial(example: Example) -> Example:
+        count = example.pair.word_count
+        kept = random.permutation(count) >= random.integers(1, count)
+        return replace(example, pair=example.pair.keeping(kept.tolist()))
+
+    return [partial(e) for e in list(examples) * recipe.partial_copies if e.pair.word_count > 1]
 
 
 def _dev_score(model: Model, tables: list[pd.DataFrame]) -> float:
