@@ -144,8 +144,11 @@ profiles:
   partial:  # sentence models that have seen inputs like LIME's
     data: {}
     registry: {name: qelens-partial}
-    training: {partial_copies: 2, epochs: 1}
-    attribution: *paper_attribution
+    training: {partial_copies: 1}
+    attribution:
+      <<: *paper_attribution
+      information_bottleneck: {test_rows: null, protocol_rows: 400}
+      lime: {steps: 128, test_rows: null, protocol_rows: 400}
   smoke:
     data: {corpus: smoke}
     registry: {name: qelens-smoke}
