@@ -164,8 +164,9 @@ class Encoder(nn.Module):
 
     def embed(self, ids: Tensor, positions: Tensor | None = None) -> Tensor:
         """Layer 0, in the encoder's precision and on its device."""
-        places = self.position_table[slice(ids.shape[1]) if positions is None else positions]
-        summed = self.subword_table[ids] + places
+        device = self.norm.weight.device
+        places = slice(ids.shape[1]) if positions is None else positions
+        summed = self.subword_table.rows(ids, device) + self.position_table.to(device)[places]
         return self.norm(summed.to(self.norm.weight))
 
     def forward(

@@ -25,12 +25,12 @@ class SubwordTable:
         self._start = self._file.tell() + entry["data_offsets"][0]
         self._dtype, self._width = _DTYPES[entry["dtype"]], entry["shape"][1]
 
-    def __getitem__(self, ids: Tensor) -> Tensor:
-        """[...] to [..., width]"""
-        distinct, places = ids.unique(return_inverse=True)
+    def rows(self, ids: Tensor, device: torch.device) -> Tensor:
+        """[...] to [..., width]. Only distinct rows travel to the device."""
+        distinct, places = ids.to(device).unique(return_inverse=True)
         rows = torch.empty(len(distinct), self._width, dtype=self._dtype)
         with self._lock:
             for id_, row in zip(distinct.tolist(), rows.view(torch.uint8).numpy(), strict=True):
                 self._file.seek(self._start + id_ * len(row))
                 self._file.readinto(row)
-        return rows[places]
+        return rows.to(device)[places]
