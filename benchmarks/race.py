@@ -68,10 +68,15 @@ def race(title: str, contenders: Sequence[Contender], rows: Rows, turns: int) ->
         if contender.same_as:
             agreement = f"{np.corrcoef(outputs[name], outputs[contender.same_as])[0, 1]:.3f}"
         print(
-            f"| {name} | {contender.rows} | {median:.3g} | {min(values):.3g}–{max(values):.3g} | "
+            f"| {name} | {contender.rows} | {_rate(median)} | "
+            f"{_rate(min(values))}–{_rate(max(values))} | "
             f"{ours / median:.2f}× | {peaks[name]:,.0f} | {share} | {agreement} |",
             flush=True,
         )
+
+
+def _rate(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
 
 
 def _start(start: Callable[[], Run], warm_up: Rows) -> None:

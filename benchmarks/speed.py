@@ -58,6 +58,7 @@ class Benchmark:
         self.options, self.model = options, Model.load(options.model)
         self.encoder, self.hardware = self.model.encoder_folder, Hardware.detect()
         self.best = "bf16" if self.hardware.dtype == torch.bfloat16 else "fp32"
+        self.on_cpu = self.hardware.device.type == "cpu"
         self.precisions = sorted({"fp32", self.best})
 
     @cached_property
@@ -88,7 +89,7 @@ class Benchmark:
 
         with tempfile.TemporaryDirectory() as scratch:
             folder, exported = Path(scratch), {}
-            if all(map(find_spec, ("onnx", "onnxruntime", "openvino"))):
+            if self.on_cpu and all(map(find_spec, ("onnx", "onnxruntime", "openvino"))):
                 with new_process() as process:
                     process.submit(peers.export_onnx, self.encoder, folder).result()
                 exported = {
@@ -194,13 +195,13 @@ class Benchmark:
         pairs = self.model.vocabulary.encode_pretokenized(*zip(*timed, strict=True))
         subwords = sum(map(len, pairs)) / len(pairs)
         own = "int8" if self.hardware.int8 else self.best
+        needed = {own, *(name.split()[-1] for name in peers)} if self.on_cpu else set()
         with new_process() as process:
-            needed = {own, *(name.split()[-1] for name in peers)}
             rates = {name: process.submit(ours.matrix_rate, name).result() for name in needed}
 
         def limit(precision: str, blocks: int) -> float | None:
-            on_cpu = self.hardware.device.type == "cpu"
-            return rates[precision] / (subwords * blocks * _BLOCK_OPERATIONS) if on_cpu else None
+            operations = subwords * blocks * _BLOCK_OPERATIONS
+            return rates[precision] / operations if self.on_cpu else None
 
         start = partial(ours.highlighting, self.options.model)
         depth = self.model.manifest.architecture.blocks or _STOCK_BLOCKS
@@ -213,9 +214,8 @@ class Benchmark:
             )
             contenders.append(Contender(name, start, count, most, exact))
         race(f"{title}: {subwords:.0f} subwords a pair", contenders, rows, self.options.turns)
-        print(
-            "\nMatrix rates, GOP/s:", *(f"{name} {rate / 1e9:.0f}" for name, rate in rates.items())
-        )
+        for name, rate in rates.items():
+            print(f"\nMatrix rate in {name}: {rate / 1e9:.0f} GOP/s")
 
 
 if __name__ == "__main__":
