@@ -165,6 +165,7 @@ def test_frequencies_come_from_text_or_from_a_list(tmp_path):
         "the 20\n, 3\ncat 1\n",
         '\ufeffNews words\r\n\r\nword,count\r\n"The","20"\r\n",",3\r\n,\r\ncat,1,\r\n',
         "Word;Count\nthe;20\n,;3\ncat;1",
+        "the\t20\n,\t3\ncat\t1\nTotal\t24\n",
     ],
 )
 def test_a_frequency_list_is_read_however_it_was_saved(tmp_path, text):

@@ -33,7 +33,9 @@ def read_counts(path: Path) -> Counter[str]:
     counts: Counter[str] = Counter()
     for number, line in lines():
         if entry := _ENTRY.fullmatch(line):
-            counts[entry["word"].lower()] += int(entry["count"])
+            word, count = entry["word"].lower(), int(entry["count"])
+            if not (word.rstrip(":") in ("total", "sum") and count == counts.total()):
+                counts[word] += count
         elif counts or not any(are_entries):  # above the first entry are a title and a header
             raise QelensError(f"{path}, line {number}: expected a word and then its count.")
     return counts
