@@ -59,7 +59,8 @@ class Int8Linear(nn.Module):
             unsigned, 1.0, 0, self.packed, self.scales, self.zeros, self.bias,
             1.0, 0, inputs.dtype, "none", [], "",
         )  # fmt: skip
-        return outputs.addmm_(inputs[:, self.float_channels], self.float_weight)
+        largest = inputs.gather(1, self.float_channels.expand(len(inputs), -1))  # beats indexing
+        return outputs.addmm_(largest, self.float_weight)
 
 
 def range_name(linear: str) -> str:
