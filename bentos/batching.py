@@ -37,11 +37,11 @@ class _Piece:
     segments: list[Segment]
     work: int
     options: tuple[str, bool]  # the method, and whether the text is pretokenized
-    answer: "asyncio.Future[list[Result] | None]"
+    answer: asyncio.Future[list[Result] | None]
 
 
 class Batcher:
-    def __init__(self, highlighter: "Highlighter", limits: Limits) -> None:
+    def __init__(self, highlighter: Highlighter, limits: Limits) -> None:
         self.highlighter, self._limits = highlighter, limits
         manifest = highlighter.manifest
         self.passes = {

@@ -1,5 +1,5 @@
 # The components and the MLflow server, for CPUs. docs/kubeflow.md has the command.
-FROM python:3.11-slim-bookworm
+FROM python:3.14-slim-trixie
 
 RUN apt-get update && apt-get install -y --no-install-recommends git \
     && rm -rf /var/lib/apt/lists/* \

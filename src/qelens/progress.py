@@ -1,13 +1,10 @@
 """Progress for long jobs, on standard error."""
 
 from collections.abc import Iterator, Sequence
-from typing import TypeVar
 
 from tqdm import tqdm
 
-Item = TypeVar("Item")
 
-
-def track(items: Sequence[Item], description: str) -> Iterator[Item]:
+def track[Item](items: Sequence[Item], description: str) -> Iterator[Item]:
     """Show a bar once a job proves slow, redrawn seldom enough to suit a log file too."""
     return iter(tqdm(items, desc=description, delay=3, mininterval=3))

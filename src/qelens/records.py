@@ -1,10 +1,7 @@
 """What goes into the highlighter and what comes out, the same in every interface."""
 
 from dataclasses import dataclass
-from typing import Literal
-
-# pydantic, which the service uses for its schema, needs this TypedDict before Python 3.12.
-from typing_extensions import TypedDict
+from typing import Literal, TypedDict
 
 MAX_CHARACTERS = 25_000  # on each side of a segment
 

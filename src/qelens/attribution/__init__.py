@@ -27,7 +27,7 @@ def method_names() -> list[str]:
     return list(_BUILT_IN | dict.fromkeys(entry_points(group=ENTRY_POINT_GROUP).names))
 
 
-def attributor_class(method: str) -> type["Attributor"]:
+def attributor_class(method: str) -> type[Attributor]:
     if method in _BUILT_IN:
         return EntryPoint(method, f"{__name__}.{_BUILT_IN[method]}", ENTRY_POINT_GROUP).load()
     for plugin in entry_points(group=ENTRY_POINT_GROUP, name=method):

@@ -92,7 +92,7 @@ def calibrate(
 
 
 def _judgements(
-    document: "Document", reviewed: "Document | None", good_score: float | None
+    document: Document, reviewed: Document | None, good_score: float | None
 ) -> list[str | bool | None]:
     """For each unit its post-edit, or else whether its score is bad, or else None."""
     from qelens.formats.judgements import given_score
@@ -120,7 +120,7 @@ def _judgements(
     return [None if score is None else score < lowest for score in scores]
 
 
-def _sentence(outcome: "Outcome") -> str:
+def _sentence(outcome: Outcome) -> str:
     opening = f"{outcome.segments:,} segments ({outcome.bad:,} bad): "
     if not outcome.skipped:
         return opening + "none could skip review at this error rate."

@@ -93,8 +93,8 @@ def _inputs(
     source: str | None,
     translation: str | None,
     translation_file: Path | None,
-    options: "ReadOptions",
-) -> AbstractContextManager[list["Input"]]:
+    options: ReadOptions,
+) -> AbstractContextManager[list[Input]]:
     from qelens.formats.inputs import STANDARD_STREAM, Input, find_inputs
     from qelens.formats.plain import OnePair
 
@@ -105,7 +105,7 @@ def _inputs(
     return find_inputs(files or [STANDARD_STREAM], options, translation_file, scoring.tell)
 
 
-def _choose_format(asked: str | None, out: Path | None, inputs: list["Input"], many: bool) -> str:
+def _choose_format(asked: str | None, out: Path | None, inputs: list[Input], many: bool) -> str:
     from qelens.formats import FORMATS, ending
     from qelens.reports.review_outputs import WRITERS
 
@@ -131,7 +131,7 @@ def _choose_format(asked: str | None, out: Path | None, inputs: list["Input"], m
     )
 
 
-def _targets(out: Path | None, inputs: list["Input"], annotated: bool, many: bool) -> list[Path]:
+def _targets(out: Path | None, inputs: list[Input], annotated: bool, many: bool) -> list[Path]:
     if out is None:
         return []
     targets = [out / input_.relative for input_ in inputs] if annotated and many else [out]
@@ -171,11 +171,11 @@ def _workspace(out: Path | None) -> Iterator[Path | None]:
 
 
 def _scored_files(
-    inputs: list["Input"], run: scoring.Run, prefix_ids: bool
-) -> Iterator[tuple[str, "Scored"]]:
+    inputs: list[Input], run: scoring.Run, prefix_ids: bool
+) -> Iterator[tuple[str, Scored]]:
     from qelens.formats.findings import printable
 
-    def prefixed(name: str, scored: "Scored") -> "Scored":
+    def prefixed(name: str, scored: Scored) -> Scored:
         # A record has no field for its file.
         for unit, result in scored:
             result["id"] = f"{printable(name)}:{result['id']}"

@@ -94,18 +94,18 @@ def package(
         typer.echo(build_bento(registry.folder(version), version.name, out))
 
 
-def _registry(context: typer.Context) -> "AbstractContextManager[Registry]":
+def _registry(context: typer.Context) -> AbstractContextManager[Registry]:
     from qelens.registry.versions import open_registry
 
     return open_registry(context.obj)
 
 
-def _margin(version: "Version") -> float:
+def _margin(version: Version) -> float:
     """The margin of the run that made it."""
     return version.record.settings["registry"]["pearson_margin"]
 
 
-def _details(version: "Version") -> dict[str, Any]:
+def _details(version: Version) -> dict[str, Any]:
     record = version.record
     return {
         "name": version.name,
@@ -118,7 +118,7 @@ def _details(version: "Version") -> dict[str, Any]:
     }
 
 
-def _print_table(versions: Sequence["Version"]) -> None:
+def _print_table(versions: Sequence[Version]) -> None:
     rows = [["version", "aliases", "objective", "method", "auc", "rows", "pearson", "fingerprint"]]
     for version in versions:
         record = version.record
@@ -128,7 +128,7 @@ def _print_table(versions: Sequence["Version"]) -> None:
     # Padded by hand, because a rich table cuts names short in a narrow terminal or a pipe.
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
-        typer.echo("  ".join(map(str.ljust, row, widths)).rstrip())
+        typer.echo("  ".join(map(str.ljust, row, widths, strict=True)).rstrip())
 
 
 def _flat(settings: dict[str, Any], prefix: str = "") -> dict[str, Any]:

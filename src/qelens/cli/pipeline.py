@@ -79,7 +79,7 @@ def _path(name: Name) -> Path:
     return Path("pipelines") / f"{name}.yaml"
 
 
-def _load(name: Name) -> "YamlComponent":
+def _load(name: Name) -> YamlComponent:
     from kfp.components import load_component_from_file
 
     if not _path(name).exists():
@@ -88,7 +88,7 @@ def _load(name: Name) -> "YamlComponent":
 
 
 def _arguments(
-    pipeline: "YamlComponent", assignments: list[str], presets: dict[str, str]
+    pipeline: YamlComponent, assignments: list[str], presets: dict[str, str]
 ) -> dict[str, Any]:
     from ruamel.yaml import YAML, YAMLError
 

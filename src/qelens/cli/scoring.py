@@ -44,7 +44,7 @@ NoHeader = Annotated[bool, _reading("The table's first row is a segment.", "--no
 Sheet = Annotated[str | None, _reading("The one sheet to read.")]
 
 
-def read_options(arguments: dict[str, Any]) -> "ReadOptions":
+def read_options(arguments: dict[str, Any]) -> ReadOptions:
     """From a command's arguments, which have the same names."""
     from qelens.formats.base import ReadOptions
 
@@ -61,11 +61,11 @@ def tell(message: str) -> None:
 class Run:
     """Scores documents, with a progress bar and a count of what was found."""
 
-    def __init__(self, job: "Job", bar: Any, thresholds: "Thresholds") -> None:
+    def __init__(self, job: Job, bar: Any, thresholds: Thresholds) -> None:
         self._job, self._bar, self.thresholds = job, bar, thresholds
         self.counts: Counter[str] = Counter()
 
-    def score(self, document: "Document") -> "Scored":
+    def score(self, document: Document) -> Scored:
         from qelens.formats.findings import status
 
         for unit, result in self._job.run(document.units()):

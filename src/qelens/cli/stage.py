@@ -29,7 +29,7 @@ def options(
     context.obj = (params, profile)
 
 
-def settings_of(context: typer.Context) -> "Settings":
+def settings_of(context: typer.Context) -> Settings:
     from qelens.stages.settings import load_settings
 
     return load_settings(*context.obj)

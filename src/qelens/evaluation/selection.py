@@ -23,7 +23,7 @@ class Choice(Strict):
     dev_rows: int
 
     @classmethod
-    def read(cls, path: Path) -> "Choice":
+    def read(cls, path: Path) -> Choice:
         return cls.model_validate_json(path.read_bytes())
 
     def write(self, path: Path) -> None:

@@ -51,7 +51,7 @@ class Stored:
     @classmethod
     def of_words(
         cls, origin: Origin, rows: Iterable[int], scores: Sequence[tuple[np.ndarray, np.ndarray]]
-    ) -> "Stored":
+    ) -> Stored:
         columns = {"source": [pair[0] for pair in scores], "target": [pair[1] for pair in scores]}
         frame = pd.DataFrame(
             {side: pd.Series(arrays, dtype=object) for side, arrays in columns.items()}
@@ -59,7 +59,7 @@ class Stored:
         return cls(origin, frame.set_axis(list(rows)))
 
     @classmethod
-    def read(cls, path: Path) -> "Stored":
+    def read(cls, path: Path) -> Stored:
         table = pq.read_table(path)
         origin = Origin.model_validate_json(table.schema.metadata[_METADATA_KEY])
         frame = table.to_pandas().set_index("row")

@@ -42,7 +42,7 @@ def _read(path: Path, parse: Callable[[str], float], expected: str) -> list[list
         try:
             if math.isfinite(parsed := parse(text)):
                 return parsed
-        except (KeyError, ValueError):
+        except KeyError, ValueError:
             pass
         raise QelensError(f"{path}, line {number}: {text[:40]!r} is not {expected}.")
 

@@ -85,5 +85,5 @@ def _singular_form(plural_forms: str) -> int:
     formula = re.search(r"\bplural\s*=([^;]+)", plural_forms)
     try:
         return gettext.c2py(formula[1].strip())(1) if formula else 0
-    except (ValueError, ZeroDivisionError):  # a template's "plural=EXPRESSION"
+    except ValueError, ZeroDivisionError:  # a template's "plural=EXPRESSION"
         return 0

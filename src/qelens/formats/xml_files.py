@@ -3,14 +3,13 @@
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TypeAlias
 
 from lxml import etree
 
 from qelens.errors import QelensError
 from qelens.formats.base import MAX_DEPTH, check_nodes
 
-Element: TypeAlias = etree._Element
+type Element = etree._Element
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 
 _DECLARATION = re.compile(rb"(?:\xef\xbb\xbf)?(?:<\?xml\s[^>]*>\s*)?(?=<[^\0])")

@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import batched, islice
 from pathlib import Path
 
 import numpy as np
@@ -56,7 +56,7 @@ class Highlighter:
         method: str | None = None,
         device: str | None = None,
         precision: str | None = None,
-    ) -> "Highlighter":
+    ) -> Highlighter:
         """Load a model folder, a registry version or alias, or by default the shipped model."""
         folder = locate_model(model)
         loaded = Model.load(folder, Hardware.detect(device, precision))
@@ -109,8 +109,8 @@ class Highlighter:
         ]
         return [
             result
-            for start in range(0, len(numbered), _CHUNK)
-            for result in self._run(numbered[start : start + _CHUNK], pretokenized, method)
+            for chunk in batched(numbered, _CHUNK, strict=False)
+            for result in self._run(chunk, pretokenized, method)
         ]
 
     def _attributor(self, method: str) -> Attributor:

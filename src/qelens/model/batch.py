@@ -41,7 +41,7 @@ class Batch:
     in_target: Tensor  # [pairs, subwords]
 
     @classmethod
-    def of(cls, pairs: Sequence[Pair], device: torch.device) -> "Batch":
+    def of(cls, pairs: Sequence[Pair], device: torch.device) -> Batch:
         words = padded([pair.words for pair in pairs], NO_WORD).to(device)
         positions = torch.arange(words.shape[1], device=device)
         ends = torch.tensor([[len(pair.source.ids) + 2, len(pair)] for pair in pairs]).to(device)
@@ -73,7 +73,7 @@ class Batch:
         positions = torch.arange(in_target.shape[1]) - opening * in_target
         return self.ids.scatter(1, opening, START), positions
 
-    def take(self, rows: Tensor) -> "Batch":
+    def take(self, rows: Tensor) -> Batch:
         tensors = (self.ids, self.words, self.mask, self.in_target)
         pairs = [self.pairs[row] for row in rows.tolist()]
         return Batch(pairs, *(tensor[rows.to(tensor.device)] for tensor in tensors))

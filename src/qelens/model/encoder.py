@@ -42,7 +42,7 @@ class Linear(nn.Module):
         down = torch.empty(rank, inputs).uniform_(-(inputs**-0.5), inputs**-0.5)
         self.adapter = nn.ParameterDict({"down": down, "up": torch.zeros(outputs, rank)})
 
-    def merged(self) -> "Linear":
+    def merged(self) -> Linear:
         """With the adapter folded into the weights, where it costs nothing."""
         if self.adapter is None:
             return self

@@ -24,7 +24,7 @@ class Hardware:
         keep_kernels_for(batches=1)
 
     @classmethod
-    def detect(cls, device: str | None = None, precision: str | None = None) -> "Hardware":
+    def detect(cls, device: str | None = None, precision: str | None = None) -> Hardware:
         """Arguments win over QELENS_DEVICE and QELENS_PRECISION, which win over detection."""
         default_device = "cuda" if torch.cuda.is_available() else "cpu"
         chosen = torch.device(device or os.environ.get("QELENS_DEVICE") or default_device)

@@ -73,7 +73,7 @@ class Manifest(Strict):
     dev_metrics: dict[str, float] = {}
 
     @classmethod
-    def read(cls, folder: Path) -> "Manifest":
+    def read(cls, folder: Path) -> Manifest:
         path = folder / MANIFEST_FILE
         if not path.is_file():
             raise QelensError(f"{folder} is not a model folder: it has no {MANIFEST_FILE}.")

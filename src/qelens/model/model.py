@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 import torch
@@ -23,8 +22,6 @@ from qelens.model.network import DA, HTER, Network, to_scores
 from qelens.progress import track
 from qelens.text.subwords import Pair, Vocabulary
 
-Output = TypeVar("Output")
-
 _FEW_BATCHES = 8  # for each thread; with no more, cores would idle long while the last one runs
 _LEAST_SUBWORDS = 64  # for each thread; below it, reading the weights takes most of the time
 
@@ -37,7 +34,7 @@ class Model:
     hardware: Hardware
 
     @classmethod
-    def load(cls, folder: Path, hardware: Hardware | None = None) -> "Model":
+    def load(cls, folder: Path, hardware: Hardware | None = None) -> Model:
         manifest = Manifest.read(folder)
         try:
             weights = load_file(folder / WEIGHTS_FILE)
@@ -91,7 +88,7 @@ class Model:
     def explained_output(self) -> int:
         return HTER if self.manifest.objective == "hter" else DA
 
-    def map_batches(
+    def map_batches[Output](
         self,
         function: Callable[[Batch], Sequence[Output]],
         pairs: Sequence[Pair],
@@ -119,7 +116,7 @@ class Model:
             outputs.update(zip(group, batch_outputs, strict=True))
         return [outputs[index] for index in range(len(pairs))]
 
-    def _run_group(
+    def _run_group[Output](
         self, function: Callable[[Batch], Sequence[Output]], pairs: Sequence[Pair]
     ) -> Sequence[Output]:
         try:

@@ -31,7 +31,7 @@ def import_mlflow() -> None:
     import mlflow  # noqa: F401
 
 
-def _client(uri: str) -> "MlflowClient":
+def _client(uri: str) -> MlflowClient:
     from mlflow import MlflowClient
 
     return MlflowClient(tracking_uri=uri, registry_uri=uri)

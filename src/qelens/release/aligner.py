@@ -47,7 +47,9 @@ class Aligner:
         sides = [[text.split() for text in texts] for texts in (sources, targets)]
         alignments: list[Alignment] = []
         for start in track(range(0, len(sides[0]), _CHUNK), "Aligning words"):
-            alignments += map(_align, *(self._encode(side[start:][:_CHUNK]) for side in sides))
+            alignments += map(
+                _align, *(self._encode(side[start:][:_CHUNK]) for side in sides), strict=True
+            )
         return alignments
 
     @torch.inference_mode()

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from random import Random
+from statistics import fmean
 
-import numpy as np
 import pandas as pd
 
 from qelens.highlight.highlighter import Highlighter
@@ -89,7 +89,7 @@ class _Direction:
             starts = range(0, len(self._sentences) - size + 1, max(_PARAGRAPH_SIZES))
             joined = self._run([_joined(self._sentences[at : at + size]) for at in starts])
             for at, result in zip(starts, joined, strict=True):
-                alone = np.mean([_score(clean) for clean in self._clean[at : at + size]])
+                alone = fmean(map(_score, self._clean[at : at + size]))
                 yield (
                     f"{size} sentences joined: at most 5 points lower",
                     _score(result) >= alone - 5,

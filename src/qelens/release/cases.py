@@ -31,7 +31,7 @@ class Case:
         sides = ((self.source, self.bad_source), (self.target, self.bad_target))
         return np.array([float(at in bad) for words, bad in sides for at in range(len(words))])
 
-    def mirrored(self) -> "Case":
+    def mirrored(self) -> Case:
         return replace(
             self,
             source=self.target,
@@ -50,10 +50,10 @@ class Aligned:
     target: list[str]
     cosines: np.ndarray  # [source words, target words]
 
-    def mirrored(self) -> "Aligned":
+    def mirrored(self) -> Aligned:
         return Aligned(self.languages[::-1], self.target, self.source, self.cosines.T)
 
-    def followed_by(self, other: "Aligned") -> "Aligned":
+    def followed_by(self, other: Aligned) -> Aligned:
         cosines = block_diag(self.cosines + 1, other.cosines + 1) - 1
         return Aligned(
             self.languages, self.source + other.source, self.target + other.target, cosines

@@ -17,7 +17,7 @@ class Lexicon:
         self._ids = {stem: id_ for id_, stem in enumerate(["", *sorted(stems)])}
         self._size = len(self._ids) + 1  # the last id is for an unknown word
 
-        tables = list(map(self._word_pairs, givens, translations))
+        tables = list(map(self._word_pairs, givens, translations, strict=True))
         self._keys, entry = np.unique(np.concatenate(tables, axis=None), return_inverse=True)
         widths = np.concatenate([np.full(len(table), table.shape[1]) for table in tables])
         token, given = np.repeat(np.arange(len(widths)), widths), self._keys // self._size

@@ -32,7 +32,7 @@ class Mixture(Strict):
     source: dict[str, float]
 
     @classmethod
-    def fit(cls, names: Sequence[str], signals: Sequence[Signals], dev: pd.DataFrame) -> "Mixture":
+    def fit(cls, names: Sequence[str], signals: Sequence[Signals], dev: pd.DataFrame) -> Mixture:
         features = list(map(_target_features, signals))
         target = _fit_weights(features, dev["tags"], dev["hter"])
         source_features = [

@@ -114,7 +114,9 @@ def some_with_variables(rows: pd.DataFrame, random: Random) -> pd.DataFrame:
         chosen = random.choice(carried)
         return tuple(" ".join(VARIABLE if w == chosen else w for w in side) for side in sides)
 
-    sources, translations = zip(*map(varied, rows["source"], rows["translation"]), strict=True)
+    sources, translations = zip(
+        *map(varied, rows["source"], rows["translation"], strict=True), strict=True
+    )
     return rows.assign(source=sources, translation=translations)
 
 

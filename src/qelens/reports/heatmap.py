@@ -29,7 +29,7 @@ class Heatmap(BaseModel):
     sides: list[Side]
 
     @classmethod
-    def of(cls, model: "Model", source: str, translation: str, method: str) -> "Heatmap":
+    def of(cls, model: Model, source: str, translation: str, method: str) -> Heatmap:
         kind, vocabulary = attributor_class(method), model.vocabulary
         attributor = kind(model, AttributorSettings(views=kind(model).all_views()))
         pair = Pair(*(vocabulary.encode(split_words(text)) for text in (source, translation)))

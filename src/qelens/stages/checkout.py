@@ -69,7 +69,7 @@ def pull_data(repository: str, commit: str, remote: str, profile: str, out: Path
 
 
 @contextmanager
-def _opened(repository: str, revision: str, config: dict | None = None) -> Iterator["Repo"]:
+def _opened(repository: str, revision: str, config: dict | None = None) -> Iterator[Repo]:
     os.environ["DVC_NO_ANALYTICS"] = "true"
     from dvc.exceptions import DvcException
     from dvc.repo import Repo

@@ -56,14 +56,14 @@ def train_on_labels(
 
     def prepare(model: Model) -> list[Example]:
         for weights in start:
-            model.network.load_state_dict(load_file(weights), strict=False)
+            model.network.load_state_dict(load_file(weights), strict=True)
         aligner = load_aligner(settings)
         examples: list[Example] = []
         for pair, file in files.items():
             rows = read_table(data, pair, "train").join(pd.read_parquet(file), how="inner")
             rows, random = sample(rows, recipe.rows, recipe.seed), Random(f"{pair} {recipe.seed}")
             encoded = encode(model, some_with_variables(rows, random))
-            examples += map(Example, encoded, rows["da"], rows["hter"], rows["labels"])
+            examples += map(Example, encoded, rows["da"], rows["hter"], rows["labels"], strict=True)
             clean = sample(rows, synthetic_rows, recipe.seed + 1)
             cases = training_cases(align_post_edits(aligner, pair, clean), random)
             examples += [_example(model, case, weight) for case in cases]

@@ -49,7 +49,7 @@ class Pair:
         target = [NO_WORD if word == NO_WORD else word + shift for word in self.target.words]
         return [NO_WORD, *self.source.words, NO_WORD, NO_WORD, *target, NO_WORD]
 
-    def keeping(self, kept: Sequence[bool]) -> "Pair":
+    def keeping(self, kept: Sequence[bool]) -> Pair:
         """Without some of its words, for a sentence score alone: what is left has no words."""
 
         def side(subwords: Subwords, shift: int) -> Subwords:
