@@ -15,8 +15,8 @@ def test_a_wheel_and_a_git_url_each_highlight_a_file(tmp_path):
     row = {"source": "Pisica doarme pe canapea.", "translation": "The tractor sleeps on the sofa."}
     (tmp_path / "rows.jsonl").write_text(json.dumps(row))
     for package in (str(next(tmp_path.glob("*.whl"))), f"git+{ROOT.as_uri()}"):
-        pinned = ("--constraint", str(ROOT / "constraints.txt"))
-        run_in(tmp_path, "env/bin/pip", "install", "--no-compile", *pinned, package)
+        # With no constraints, so with the latest libraries that pyproject.toml allows.
+        run_in(tmp_path, "env/bin/pip", "install", "--no-compile", package)
         result = json.loads(run_in(tmp_path, "env/bin/qelens", "highlight", "rows.jsonl"))
         assert riskiest_in_only_span(result) == "tractor"
         installed = {
