@@ -27,8 +27,8 @@ class Lime(Attributor):
         return self.all_views()
 
     def subword_scores(self, batch: Batch) -> Tensor:
-        # The appended zero is what NO_WORD indexes.
-        rows = [np.append(self._word_scores(pair), 0)[pair.words] for pair in batch.pairs]
+        # The added zero is what NO_WORD indexes.
+        rows = [np.pad(self._word_scores(pair), (0, 1))[pair.words] for pair in batch.pairs]
         return padded(rows, 0.0)[None].to(batch.mask.device)
 
     def _word_scores(self, pair: Pair) -> np.ndarray:

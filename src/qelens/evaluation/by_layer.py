@@ -55,7 +55,7 @@ def layer_weights(dev: Stored, gold: pd.DataFrame) -> np.ndarray:
     from sklearn.linear_model import LogisticRegression
 
     words = np.hstack([standardised(scores) for scores in dev.frame["target"]]).T
-    return LogisticRegression(C=0.1).fit(words, np.concatenate(gold["tags"].to_list())).coef_[0]
+    return LogisticRegression(alpha=10).fit(words, np.concatenate(gold["tags"].to_list())).coef_[0]
 
 
 def mixture_auc(weights: np.ndarray, scores: Stored, gold: pd.DataFrame) -> np.ndarray:

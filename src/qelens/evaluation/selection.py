@@ -66,6 +66,6 @@ def fit_calibration(
 
     by_word = [np.concatenate(list(signals)), np.repeat(hter, [len(row) for row in signals])]
     inputs = np.column_stack(by_word).astype(float)
-    fitted = LogisticRegression(C=100).fit(inputs, np.concatenate(list(tags)))
+    fitted = LogisticRegression(alpha=0.01).fit(inputs, np.concatenate(list(tags)))
     (signal, sentence), (bias,) = fitted.coef_[0].round(4), fitted.intercept_.round(4)
     return Calibration(signal=max(signal, _LEAST_SLOPE), hter=sentence, bias=bias)

@@ -56,7 +56,7 @@ def train_on_labels(
 
     def prepare(model: Model) -> list[Example]:
         for weights in start:
-            model.network.load_state_dict(load_file(weights), strict=True)
+            model.network.load_state_dict(load_file(weights), strict=False)
         aligner = load_aligner(settings)
         examples: list[Example] = []
         for pair, file in files.items():

@@ -107,6 +107,7 @@ def _with_teacher(
         return signals._replace(source=source, target=target)
 
     train_scores = teacher_signals(teacher, heads, encode(teacher, train))
-    return list(map(joined, on_dev, dev_scores, strict=True)), list(
-        map(joined, on_train, train_scores, strict=True)
+    return (
+        list(map(joined, on_dev, dev_scores, strict=True)),
+        list(map(joined, on_train, train_scores, strict=True)),
     )
