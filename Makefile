@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= $(shell command -v python$$(cat .python-version) || echo python3)
 CONDA ?= micromamba
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 INSTALL := .venv/bin/pip install --quiet --constraint constraints.txt --editable
@@ -15,7 +15,7 @@ test: setup  ## Lint, type-check and test
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
-	.venv/bin/pytest
+	.venv/bin/pytest --numprocesses 2 --dist loadfile
 
 test-slow: setup .venv/servers  ## Tests that need servers or minutes; each starts its own
 	.venv/bin/pytest -m slow
