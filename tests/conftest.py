@@ -2,6 +2,7 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -130,6 +131,18 @@ def riskiest_in_only_span(result):
     (span,), word = result["spans"], max(result["words"], key=lambda word: word["risk"])
     assert span["start"] <= word["start"] < span["end"] and len(span["text"].split()) <= 3
     return word["text"]
+
+
+def assert_linear(function, piece):
+    """Ten times the text takes about ten times as long, and a hundred if the work is quadratic."""
+    from qelens.records import MAX_CHARACTERS
+
+    seconds = []
+    for characters in (MAX_CHARACTERS // 10, MAX_CHARACTERS):
+        started = time.process_time()
+        function(piece * (characters // len(piece)))
+        seconds.append(time.process_time() - started)
+    assert seconds[1] < 40 * seconds[0] + 0.2
 
 
 def run_in(folder, *command, **variables):

@@ -1,7 +1,7 @@
-import time
 from itertools import pairwise
 
 import pytest
+from conftest import assert_linear
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -66,6 +66,4 @@ def test_placeholders_never_overlap(text):
 
 @pytest.mark.parametrize("piece", ["<", "<a ", '<a b="', "<a b=c ", "{", "{{a", "%", "%a", "{a,"])
 def test_time_is_linear(piece):
-    started = time.process_time()
-    find_placeholders(piece * 50_000)
-    assert time.process_time() - started < 2
+    assert_linear(find_placeholders, piece)

@@ -1,12 +1,12 @@
-import time
 from itertools import pairwise
 
 import pytest
+from conftest import assert_linear
 from hypothesis import given
 from hypothesis import strategies as st
 
 from qelens.highlight.rules import check_rules
-from qelens.records import MAX_CHARACTERS, Segment
+from qelens.records import Segment
 
 
 def spans(source, translation, **fields):
@@ -129,8 +129,5 @@ def test_a_text_agrees_with_itself(text):
 
 
 @pytest.mark.parametrize("piece", ["1", "1,", "1 000 ", "a", "a.", "a@", "www.", "aB", "%s", "9万"])
-def test_the_longest_segment_is_quick(piece):
-    text = piece * (MAX_CHARACTERS // len(piece))
-    started = time.process_time()
-    spans(text, text), spans(text, "other")
-    assert time.process_time() - started < 2
+def test_time_grows_in_step_with_length(piece):
+    assert_linear(lambda text: (spans(text, text), spans(text, "other")), piece)
