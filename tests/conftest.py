@@ -133,14 +133,12 @@ def riskiest_in_only_span(result):
     return word["text"]
 
 
-def assert_linear(function, piece):
+def assert_linear(function, piece, repeats):
     """Ten times the text takes about ten times as long, and a hundred if the work is quadratic."""
-    from qelens.records import MAX_CHARACTERS
-
     seconds = []
-    for characters in (MAX_CHARACTERS // 10, MAX_CHARACTERS):
+    for count in (repeats // 10, repeats):
         started = time.process_time()
-        function(piece * (characters // len(piece)))
+        function(piece * count)
         seconds.append(time.process_time() - started)
     assert seconds[1] < 40 * seconds[0] + 0.2
 

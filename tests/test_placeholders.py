@@ -66,4 +66,4 @@ def test_placeholders_never_overlap(text):
 
 @pytest.mark.parametrize("piece", ["<", "<a ", '<a b="', "<a b=c ", "{", "{{a", "%", "%a", "{a,"])
 def test_time_is_linear(piece):
-    assert_linear(find_placeholders, piece)
+    assert_linear(find_placeholders, piece, 50_000)

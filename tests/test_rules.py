@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from qelens.highlight.rules import check_rules
-from qelens.records import Segment
+from qelens.records import MAX_CHARACTERS, Segment
 
 
 def spans(source, translation, **fields):
@@ -130,4 +130,5 @@ def test_a_text_agrees_with_itself(text):
 
 @pytest.mark.parametrize("piece", ["1", "1,", "1 000 ", "a", "a.", "a@", "www.", "aB", "%s", "9万"])
 def test_time_grows_in_step_with_length(piece):
-    assert_linear(lambda text: (spans(text, text), spans(text, "other")), piece)
+    repeats = MAX_CHARACTERS // len(piece)
+    assert_linear(lambda text: (spans(text, text), spans(text, "other")), piece, repeats)
