@@ -3,8 +3,10 @@ from itertools import accumulate
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from tokenizers import Tokenizer, models
 
-from qelens.text.subwords import Pair, Subwords
+from qelens.errors import QelensError
+from qelens.text.subwords import Pair, Subwords, Vocabulary
 from qelens.text.windows import split_windows
 from qelens.text.words import split_words
 
@@ -92,3 +94,10 @@ def test_a_sentence_translated_as_two_stays_in_one_window():
     _, windows = windows_of([10, 40, 25, 12], [11, 19, 22, 24, 13])
     sizes = [(len(window.pair.source.ids), len(window.pair.target.ids)) for window in windows]
     assert sizes == [(10, 11), (40, 41), (25, 24), (12, 13)]
+
+
+def test_a_vocabulary_with_other_special_subwords_is_refused(tmp_path):
+    pieces = {"[PAD]": 0, "[UNK]": 1, "[CLS]": 2, "[SEP]": 3}
+    Tokenizer(models.WordPiece(pieces)).save(str(tmp_path / "tokenizer.json"))
+    with pytest.raises(QelensError, match="XLM-R's special subwords"):
+        Vocabulary(tmp_path / "tokenizer.json")

@@ -13,7 +13,7 @@ from qelens.attribution import attributor_class
 from qelens.attribution.base import Attributor, Explained
 from qelens.attribution.signal import risks, word_signal
 from qelens.errors import QelensError
-from qelens.highlight.languages import language_warnings
+from qelens.highlight.languages import Languages
 from qelens.highlight.locate import locate_model
 from qelens.highlight.rules import SideFindings, check_rules
 from qelens.highlight.spans import coverage, find_spans
@@ -46,6 +46,7 @@ class Highlighter:
         self.model = model
         self.method = method or model.manifest.attributor
         self._weights_digest = weights_digest
+        self._languages = Languages.of(model.manifest.encoder)
         self._attributors: dict[str, Attributor] = {}
         self._window = self._attributor(self.method).network.encoder.window
 
@@ -57,7 +58,7 @@ class Highlighter:
         device: str | None = None,
         precision: str | None = None,
     ) -> Highlighter:
-        """Load a model folder, a registry version or alias, or by default the shipped model."""
+        """Load a model folder, a registry version or alias, "fast", or the default model."""
         folder = locate_model(model)
         loaded = Model.load(folder, Hardware.detect(device, precision))
         return cls(loaded, file_digest(folder / WEIGHTS_FILE), method)
@@ -147,8 +148,8 @@ class Highlighter:
             source_starts, target_starts = map(vocabulary.sentence_positions, (source, target))
             windows = split_windows(pair, source_starts, target_starts, limit)
         warnings = [
-            *language_warnings("source", segment.source_lang, pair.source),
-            *language_warnings("translation", segment.target_lang, pair.target),
+            *self._languages.warnings("source", segment.source_lang, source.text, pair.source),
+            *self._languages.warnings("translation", segment.target_lang, target.text, pair.target),
         ]
         return _Prepared(segment, source, target, windows, warnings)
 

@@ -1,4 +1,4 @@
-"""An XLM-R encoder that can start and stop at any layer, with low-rank adapters.
+"""An XLM-R or MiniLM encoder that can start and stop at any layer, with low-rank adapters.
 
 Layer k is the input of block k, as in transformers' `hidden_states[k]`. Attribution reruns
 only the blocks above a layer, which the stock model cannot do.
@@ -18,7 +18,7 @@ from qelens.model.batch import NO_PACKING, Packing
 from qelens.model.subword_table import SubwordTable
 from qelens.text.subwords import PAD
 
-_FIRST_POSITION = PAD + 1
+_FIRST_POSITION = {"xlm-roberta": PAD + 1, "bert": 0}  # all that sets the two apart
 _ADAPTER_SCALE = 2.0
 
 
@@ -131,10 +131,10 @@ class Encoder(nn.Module):
         """Read a Hugging Face checkpoint, or only its first `blocks`."""
         super().__init__()
         config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
-        if config["model_type"] != "xlm-roberta":
+        if config["model_type"] not in _FIRST_POSITION:
             raise QelensError(
                 f"The encoder in {folder} is a {config['model_type']} model. "
-                "Use one with XLM-R's architecture."
+                "Use one with XLM-R's or BERT's architecture."
             )
         depth = config["num_hidden_layers"]
         if blocks is not None and blocks > depth:
@@ -145,7 +145,8 @@ class Encoder(nn.Module):
         self.width: int = config["hidden_size"]
         self.heads: int = config["num_attention_heads"]
         self.subword_table = SubwordTable(folder / "model.safetensors")
-        positions = weights["embeddings.position_embeddings.weight"][_FIRST_POSITION:]
+        first_position = _FIRST_POSITION[config["model_type"]]
+        positions = weights["embeddings.position_embeddings.weight"][first_position:]
         self.position_table = positions + weights["embeddings.token_type_embeddings.weight"][0]
         norm = (weights[f"embeddings.LayerNorm.{part}"].float() for part in ("weight", "bias"))
         self.norm = Norm(next(norm), next(norm), epsilon)

@@ -8,11 +8,12 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from qelens.errors import QelensError
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MANIFEST_FILE = "manifest.json"
 WEIGHTS_FILE = "weights.safetensors"
 ENCODER_FOLDER = "encoder"
 SHIPPED_MODEL = Path(__file__).parent.parent / "shipped"
+FAST_MODEL = SHIPPED_MODEL.with_name("shipped_fast")
 
 Objective = Literal["da", "hter", "tags", "teacher", "student"]
 
@@ -33,6 +34,7 @@ class Architecture(Strict):
     frozen_blocks: int = Field(default=0, ge=0)
     adapter_rank: int = Field(default=0, ge=0)  # 0 trains the blocks' own weights
     separate_blocks: int = Field(default=0, ge=0)  # that read each side alone, below a matcher
+    usual_cosine: float = Field(default=0.85, lt=1)  # of a subword and its best match there
     word_head: bool = False
 
 

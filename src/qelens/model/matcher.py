@@ -11,14 +11,14 @@ from torch.nn import functional
 from qelens.model.batch import Batch
 
 _RANK = 64
-_SHARPNESS = 50.0
-# These bring XLM-R's cosines, which crowd together, near unit scale.
-_USUAL_COSINE, _COSINE_SCALE, _LEAD_SCALE = 0.85, 15.0, 25.0
+# For each usual distance, 1 − cosine, between a subword and its best match.
+_SHARPNESS, _COSINE_SCALE, _LEAD_SCALE = 7.5, 2.25, 3.75
 
 
 class Matcher(nn.Module):
-    def __init__(self, width: int) -> None:
+    def __init__(self, width: int, usual_cosine: float) -> None:
         super().__init__()
+        self.usual_cosine = usual_cosine
         self.gain = nn.Parameter(torch.zeros(width))
         self.from_measures = nn.Parameter(torch.randn(width, 3) * 0.04)
         self.down = nn.Parameter(torch.empty(_RANK, width).uniform_(-(width**-0.5), width**-0.5))
@@ -30,13 +30,13 @@ class Matcher(nn.Module):
         # In fp32, as bf16 cannot tell cosines near 1 apart.
         units = functional.normalize(hidden * (1 + self.gain), dim=-1)
         cosines = (units @ units.mT).masked_fill(same_side | ~is_text[:, None], -1)
-        best = cosines.amax(-1, keepdim=True)
+        nearness = (cosines - self.usual_cosine) / (1 - self.usual_cosine)
+        best = nearness.amax(-1, keepdim=True)
         own_side = (same_side & is_text[:, None]).float()
         usual = own_side @ best / own_side.sum(-1, keepdim=True).clamp(min=1)
-        links = (cosines * _SHARPNESS).softmax(-1) * is_text[..., None]
+        links = (nearness * _SHARPNESS).softmax(-1) * is_text[..., None]
         claims = links.sum(1)[..., None]  # from the other side: few for an addition or a repetition
-        measures = [(best - _USUAL_COSINE) * _COSINE_SCALE, (best - usual) * _LEAD_SCALE]
-        measures.append((claims + 0.1).log())
+        measures = [best * _COSINE_SCALE, (best - usual) * _LEAD_SCALE, (claims + 0.1).log()]
 
         dtype = hidden.dtype
         own = functional.linear(hidden, self.down.to(dtype))

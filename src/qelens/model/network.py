@@ -50,7 +50,7 @@ class Network(nn.Module):
         self.separate_blocks = architecture.separate_blocks
         if self.separate_blocks >= self.depth:
             raise QelensError(f"separate_blocks must leave some of the {self.depth} blocks.")
-        self.matcher = Matcher(width) if self.separate_blocks else None
+        self.matcher = Matcher(width, architecture.usual_cosine) if self.separate_blocks else None
 
     @property
     def depth(self) -> int:

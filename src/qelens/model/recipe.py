@@ -10,6 +10,7 @@ class Recipe(Strict):
     blocks: int | None = None
     frozen_blocks: int = 0
     separate_blocks: int = 0
+    usual_cosine: float = Field(default=0.85, lt=1)
     adapter_rank: int = 0
     epochs: int = Field(ge=1)
     batch_size: int = Field(ge=1)

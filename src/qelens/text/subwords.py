@@ -9,6 +9,7 @@ from pathlib import Path
 
 from tokenizers import Tokenizer
 
+from qelens.errors import QelensError
 from qelens.text.words import NO_WORD, Words, sentence_starts, split_words
 
 # The RoBERTa family's special ids. A pair reads <s> source </s> </s> translation </s>.
@@ -63,6 +64,9 @@ class Pair:
 class Vocabulary:
     def __init__(self, tokenizer_file: Path) -> None:
         self._tokenizer = Tokenizer.from_file(str(tokenizer_file))
+        self._tokenizer.no_truncation()
+        if self.spell([START, PAD, END, UNKNOWN]) != ["<s>", "<pad>", "</s>", "<unk>"]:
+            raise QelensError(f"{tokenizer_file} does not have XLM-R's special subwords.")
         self._bare_space = self._tokenizer.token_to_id("▁")
         self._remembered_ids = lru_cache(maxsize=100_000)(self._piece_ids)
 
