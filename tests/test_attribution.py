@@ -1,3 +1,5 @@
+import json
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import captum.attr
@@ -7,7 +9,7 @@ import torch
 from conftest import install_attributor
 from hypothesis import given
 from hypothesis import strategies as st
-from transformers import XLMRobertaConfig, XLMRobertaModel
+from transformers import AutoModel
 
 from qelens.attribution import attributor_class, method_names
 from qelens.corpus.tables import read_table
@@ -39,11 +41,14 @@ def batch(model, rows):
     return Batch.of(encode(model, rows[:6]), model.hardware.device)
 
 
-def test_the_encoder_agrees_with_transformers_at_every_layer(model, batch):
-    config = XLMRobertaConfig.from_pretrained(model.encoder_folder)
-    stock = XLMRobertaModel.from_pretrained(model.encoder_folder, config=config).eval()
+@pytest.mark.parametrize("model_type", ["xlm-roberta", "bert"])
+def test_the_encoder_agrees_with_transformers_at_every_layer(model, batch, model_type, tmp_path):
+    folder = shutil.copytree(model.encoder_folder, tmp_path / "encoder")
+    config = json.loads((folder / "config.json").read_bytes()) | {"model_type": model_type}
+    (folder / "config.json").write_text(json.dumps(config))
+    stock = AutoModel.from_pretrained(folder).eval()
     expected = stock(batch.ids, batch.mask, output_hidden_states=True).hidden_states
-    encoder = Encoder(model.encoder_folder)
+    encoder = Encoder(folder)
     for layer, hidden in enumerate(expected):
         ours = encoder(encoder.embed(batch.ids), batch.mask, stop=layer)
         torch.testing.assert_close(ours[batch.mask], hidden[batch.mask], atol=1e-5, rtol=0)
@@ -197,3 +202,16 @@ def test_an_outside_attributor_joins_through_an_entry_point(highlighter, tmp_pat
     first, second, third = (word["risk"] for word in result["words"])
     assert first < second < third
     assert "position" in method_names()
+
+
+@pytest.mark.parametrize("words", [1, 3, 40, 60])
+def test_local_lime_recovers_the_size_of_each_words_effect(model, words, monkeypatch):
+    (pair,) = model.vocabulary.encode_pretokenized(["apa " * words], ["cat big"])
+    cat, big = pair.target.ids
+
+    def quality(pairs):
+        return torch.tensor([[4.0 * (cat in p.ids) - 2.0 * (big in p.ids)] * 2 for p in pairs])
+
+    monkeypatch.setattr(model, "quality", quality)
+    (scores,) = attributor_class("lime_local")(model).attribute([pair])
+    assert scores.target[0, 0] > scores.target[0, 1] > np.median(scores.source) >= 0

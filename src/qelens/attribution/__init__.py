@@ -17,6 +17,7 @@ _BUILT_IN = {
     "information_bottleneck": "information_bottleneck:InformationBottleneck",
     "attention": "attention:Attention",
     "lime": "lime:Lime",
+    "lime_local": "lime:LocalLime",
     "gradient_x_hidden": "gradient_x_hidden:GradientTimesHidden",
     "attention_x_gradient": "attention_x_gradient:AttentionTimesGradient",
     "similarity": "similarity:Similarity",
