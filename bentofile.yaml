@@ -8,7 +8,7 @@ include:
   - /LICENSE
 exclude:
   - __pycache__/
-  - /src/qelens/shipped/  # the build packs the model that QELENS_MODEL names, with its encoder
+  - /src/qelens/shipped*/  # the build packs the model that QELENS_MODEL names, with its encoder
 python:
   is_src_layout: true
 envs:

@@ -41,6 +41,7 @@ attribution:
   information_bottleneck: {layers: [7, 9, 10, 11], steps: 50, dev_rows: 32, test_rows: 100}
   attention: {layers: null, dev_rows: 400, test_rows: null}
   lime: {steps: 200, dev_rows: 8, test_rows: 50}
+  lime_local: {dev_rows: 8, test_rows: 50}
   gradient_x_hidden: {layers: null, dev_rows: 400, test_rows: null}
   attention_x_gradient: {layers: null, dev_rows: 400, test_rows: null}
   similarity: {layers: null, dev_rows: 400, test_rows: null}
@@ -130,6 +131,25 @@ profiles:
     attribution: {}
   release:  # what release/dvc.yaml runs with
     data: {}
+  fast:  # what release/fast/dvc.yaml runs with
+    data: {}
+    release:
+      pairs: [ro-en, et-en, ru-en, en-de, en-zh]  # the encoder has neither Nepali nor Sinhala
+      aligner: &narrow
+        name: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
+        revision: e8f8c211226b894fcb81acc59f3b34ba3efd5f42
+      aligner_layer: 9
+      attention_signal: false
+      synthetic_rows: {student: 1200}
+      student_rows: {ru-en: 5000, en-de: 4000, en-zh: 4000}
+      student:
+        encoder: *narrow
+        blocks: 7
+        frozen_blocks: 3
+        separate_blocks: 6
+        usual_cosine: 0.56
+        epochs: 2
+        learning_rate: 0.0012
   paper:
     data: {}
     training: {}

@@ -2,7 +2,7 @@
 # Name: qelens-training
 # Description: Train quality models, measure their attributions, and register and package the winner.
 # Inputs:
-#    attribution: str [Default: '{"integrated_gradients": {"layers": null, "steps": 8, "dev_rows": 64, "test_rows": null}, "information_bottleneck": {"layers": [7, 9, 10, 11], "steps": 50, "dev_rows": 32, "test_rows": 100}, "attention": {"layers": null, "dev_rows": 400, "test_rows": null}, "lime": {"steps": 200, "dev_rows": 8, "test_rows": 50}, "gradient_x_hidden": {"layers": null, "dev_rows": 400, "test_rows": null}, "attention_x_gradient": {"layers": null, "dev_rows": 400, "test_rows": null}, "similarity": {"layers": null, "dev_rows": 400, "test_rows": null}, "integrated_gradients_mean": {"layers": [9, 10, 11], "steps": 8, "dev_rows": 64, "protocol_rows": 200}, "integrated_gradients_blank": {"layers": [9, 10, 11], "steps": 8, "dev_rows": 64, "protocol_rows": 200}}']
+#    attribution: str [Default: '{"integrated_gradients": {"layers": null, "steps": 8, "dev_rows": 64, "test_rows": null}, "information_bottleneck": {"layers": [7, 9, 10, 11], "steps": 50, "dev_rows": 32, "test_rows": 100}, "attention": {"layers": null, "dev_rows": 400, "test_rows": null}, "lime": {"steps": 200, "dev_rows": 8, "test_rows": 50}, "lime_local": {"dev_rows": 8, "test_rows": 50}, "gradient_x_hidden": {"layers": null, "dev_rows": 400, "test_rows": null}, "attention_x_gradient": {"layers": null, "dev_rows": 400, "test_rows": null}, "similarity": {"layers": null, "dev_rows": 400, "test_rows": null}, "integrated_gradients_mean": {"layers": [9, 10, 11], "steps": 8, "dev_rows": 64, "protocol_rows": 200}, "integrated_gradients_blank": {"layers": [9, 10, 11], "steps": 8, "dev_rows": 64, "protocol_rows": 200}}']
 #    distil: bool [Default: False]
 #    gpu_image: str
 #    gpu_type: str [Default: 'nvidia.com/gpu']
@@ -2317,12 +2317,13 @@ root:
           64, "test_rows": null}, "information_bottleneck": {"layers": [7, 9, 10,
           11], "steps": 50, "dev_rows": 32, "test_rows": 100}, "attention": {"layers":
           null, "dev_rows": 400, "test_rows": null}, "lime": {"steps": 200, "dev_rows":
-          8, "test_rows": 50}, "gradient_x_hidden": {"layers": null, "dev_rows": 400,
-          "test_rows": null}, "attention_x_gradient": {"layers": null, "dev_rows":
-          400, "test_rows": null}, "similarity": {"layers": null, "dev_rows": 400,
-          "test_rows": null}, "integrated_gradients_mean": {"layers": [9, 10, 11],
-          "steps": 8, "dev_rows": 64, "protocol_rows": 200}, "integrated_gradients_blank":
-          {"layers": [9, 10, 11], "steps": 8, "dev_rows": 64, "protocol_rows": 200}}'
+          8, "test_rows": 50}, "lime_local": {"dev_rows": 8, "test_rows": 50}, "gradient_x_hidden":
+          {"layers": null, "dev_rows": 400, "test_rows": null}, "attention_x_gradient":
+          {"layers": null, "dev_rows": 400, "test_rows": null}, "similarity": {"layers":
+          null, "dev_rows": 400, "test_rows": null}, "integrated_gradients_mean":
+          {"layers": [9, 10, 11], "steps": 8, "dev_rows": 64, "protocol_rows": 200},
+          "integrated_gradients_blank": {"layers": [9, 10, 11], "steps": 8, "dev_rows":
+          64, "protocol_rows": 200}}'
         description: Each method's layers, steps and sample sizes, as in params.yaml.
         isOptional: true
         parameterType: STRING

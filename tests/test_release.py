@@ -128,7 +128,7 @@ def test_the_release_report(settings, data, model_folder, tmp_path):
     label(data, tmp_path / "signals", model_folder, "ro-en", release, labels / "ro-en")
     measure(data, model_folder, release, scores)
     behaviour(data, model_folder, release, "dev", checks)
-    release_report(data, validation, scores, labels, checks, report)
+    release_report(data, validation, scores, labels, checks, "smoke", report)
     assert pd.read_csv(report / "benchmark.csv").query("method == 'student'")["auc"].min() > 0.95
     assert pd.read_csv(report / "spans.csv")["precision"].min() > 0.9
     page = (report / "index.html").read_text(encoding="utf-8")

@@ -10,10 +10,11 @@ from qelens.errors import QelensError
 from qelens.evaluation.metrics import pearson
 from qelens.model import training
 from qelens.model.int8 import Int8Linear
-from qelens.model.manifest import WEIGHTS_FILE, Manifest
+from qelens.model.manifest import WEIGHTS_FILE, EncoderName, Manifest
 from qelens.model.model import Model
 from qelens.stages.calibrate import calibrate
 from qelens.stages.distil import first_round, second_round
+from qelens.stages.label import store_signals
 from qelens.stages.train import encode, train
 
 
@@ -94,11 +95,14 @@ def test_a_model_folder_opens_after_being_moved(model_folder, tmp_path):
     assert Model.load(tmp_path / "moved").encoder_folder == tmp_path / "moved" / "encoder"
 
 
-def test_a_folder_of_format_1_gives_the_same_results(model_folder, highlighter, tmp_path):
+@pytest.mark.parametrize(("version", "added"), [(1, {}), (2, {"separate_blocks": 0})])
+def test_an_older_format_gives_the_same_results(
+    model_folder, highlighter, version, added, tmp_path
+):
     old = shutil.copytree(model_folder, tmp_path / "old")
     manifest = json.loads((old / "manifest.json").read_bytes())
     architecture = {"blocks": None, "frozen_blocks": 0, "adapter_rank": 0, "word_head": True}
-    manifest |= {"format_version": 1, "architecture": architecture}
+    manifest |= {"format_version": version, "architecture": architecture | added}
     (old / "manifest.json").write_text(json.dumps(manifest))
     pair = "apa mare", "water tuba"
     assert Highlighter.load(old).highlight(*pair) == highlighter.highlight(*pair)
@@ -129,6 +133,21 @@ def test_only_the_supervised_baseline_reads_train_tags(settings, data, train_tin
     first_round(untagged, release, signals, teacher)
     second_round(untagged, signals, teacher, release, tmp_path / "student")
     assert Manifest.read(tmp_path / "student").dev_metrics["ro-en.auc"] > 0.9
+
+
+def test_a_student_with_another_encoder_learns_from_the_labels_alone(
+    settings, data, model_folder, tmp_path
+):
+    encoder = shutil.copytree(model_folder / "encoder", tmp_path / "encoder")
+    shape = {"encoder": EncoderName(name=str(encoder)), "blocks": 2, "usual_cosine": 0.5}
+    student = settings.release.student.model_copy(update=shape)
+    changes = {"pairs": ["ro-en"], "student": student, "attention_signal": False}
+    release = settings.release.model_copy(update=changes)
+    store_signals(data, "ro-en", release, tmp_path / "ro-en.parquet")
+    second_round(data, tmp_path, model_folder, release, tmp_path / "student")
+    model = Model.load(tmp_path / "student")
+    assert (model.network.depth, model.network.matcher.usual_cosine) == (2, 0.5)
+    assert model.manifest.dev_metrics["ro-en.auc"] > 0.9
 
 
 def test_int8_agrees_with_floating_point(settings, data, model_folder, tmp_path, monkeypatch):

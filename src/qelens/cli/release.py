@@ -78,9 +78,15 @@ def behaviour(
 
 @app.command()
 def report(
-    data: Input, validation: Input, scores: Input, labels: Input, behaviour: Input, out: Output
+    context: typer.Context,
+    data: Input,
+    validation: Input,
+    scores: Input,
+    labels: Input,
+    behaviour: Input,
+    out: Output,
 ) -> None:
     """Write the tables, the summary and the HTML page."""
     from qelens.stages.release_report import release_report
 
-    release_report(data, validation, scores, labels, behaviour, out)
+    release_report(data, validation, scores, labels, behaviour, settings_of(context).profile, out)

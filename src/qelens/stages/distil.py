@@ -10,7 +10,7 @@ from safetensors.torch import load_file
 from qelens.corpus.tables import read_table, sample
 from qelens.model.folder import file_digest
 from qelens.model.losses import Example
-from qelens.model.manifest import WEIGHTS_FILE, Objective
+from qelens.model.manifest import WEIGHTS_FILE, Manifest, Objective
 from qelens.model.model import Model
 from qelens.release.cases import CLEAN_DA, Case
 from qelens.release.synthetic import align_post_edits, some_with_variables, training_cases
@@ -52,7 +52,9 @@ def train_on_labels(
         settings.post_edit_weight[objective],
     )
     files = {pair: labels / pair / LABELS_FILE for pair in settings.pairs}
-    start = [teacher / WEIGHTS_FILE] if teacher else []
+    # A student with another encoder learns from the teacher through the labels alone.
+    is_alike = teacher and Manifest.read(teacher).encoder == recipe.encoder
+    start = [teacher / WEIGHTS_FILE] if teacher and is_alike else []
 
     def prepare(model: Model) -> list[Example]:
         for weights in start:

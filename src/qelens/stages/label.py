@@ -10,6 +10,7 @@ from qelens.atomic import atomic_output
 from qelens.attribution.attention_x_gradient import AttentionTimesGradient
 from qelens.attribution.base import WordScores
 from qelens.attribution.signal import word_signal
+from qelens.attribution.word_head import WordHead
 from qelens.corpus.tables import read_table, sample
 from qelens.evaluation.selection import best_views
 from qelens.model.model import Model
@@ -54,8 +55,11 @@ def label(
     names = list(TEXT_SIGNALS)
     on_dev, on_train = _signals(stored["dev"], dev), _signals(stored["train"], train)
     if teacher:
-        names += TEACHER_SIGNALS
-        on_dev, on_train = _with_teacher(Model.load(teacher), dev, train, on_dev, on_train)
+        names += TEACHER_SIGNALS if settings.attention_signal else TEACHER_SIGNALS[:1]
+        measure = _with_attention if settings.attention_signal else _word_head_alone
+        dev_scores, train_scores = measure(Model.load(teacher), dev, train)
+        on_dev = list(map(_joined, on_dev, dev_scores, strict=True))
+        on_train = list(map(_joined, on_train, train_scores, strict=True))
     mixture = Mixture.fit(names, on_dev, dev)
     labels = [
         mixture.labels(words, error_share(row.hter, row.da), settings.sharpness)
@@ -84,30 +88,36 @@ def _signals(stored: pd.DataFrame, rows: pd.DataFrame) -> list[Signals]:
     ]
 
 
-def _with_teacher(
-    teacher: Model,
-    dev: pd.DataFrame,
-    train: pd.DataFrame,
-    on_dev: list[Signals],
-    on_train: list[Signals],
-) -> tuple[list[Signals], list[Signals]]:
+def _joined(signals: Signals, scores: WordScores) -> Signals:
+    return signals._replace(
+        source=np.vstack([signals.source, scores.source]),
+        target=np.vstack([signals.target, scores.target]),
+    )
+
+
+def _word_head_alone(teacher: Model, *tables: pd.DataFrame) -> list[list[WordScores]]:
+    head = WordHead(teacher)
+    return [head.attribute(encode(teacher, table), "Teacher's signals") for table in tables]
+
+
+def _with_attention(
+    teacher: Model, dev: pd.DataFrame, train: pd.DataFrame
+) -> list[list[WordScores]]:
+    """The word head, and the mean of the attention heads that are best on dev."""
     attention = AttentionTimesGradient(teacher)
     views = attention.all_views()[-_HEAD_BLOCKS * teacher.network.encoder.heads :]
     dev_scores = teacher_signals(teacher, views, encode(teacher, dev))
     targets = [words.target[1:] for words in dev_scores]
     heads = best_views(views, dev["tags"], targets, attention.views_to_choose)
-    kept = [0, *(1 + views.index(head) for head in heads)]
-    dev_scores = [WordScores(words.source[kept], words.target[kept]) for words in dev_scores]
+    chosen = [1 + views.index(head) for head in heads]
 
-    def joined(signals: Signals, scores: WordScores) -> Signals:
-        source, target = (
-            np.vstack([own, side[0], word_signal(side[1:], absolute=False)])
-            for own, side in zip((signals.source, signals.target), scores, strict=True)
+    def averaged(scores: WordScores, rows: list[int] | slice) -> WordScores:
+        return WordScores(
+            *(np.vstack([side[0], word_signal(side[rows], absolute=False)]) for side in scores)
         )
-        return signals._replace(source=source, target=target)
 
     train_scores = teacher_signals(teacher, heads, encode(teacher, train))
-    return (
-        list(map(joined, on_dev, dev_scores, strict=True)),
-        list(map(joined, on_train, train_scores, strict=True)),
-    )
+    return [
+        [averaged(scores, chosen) for scores in dev_scores],
+        [averaged(scores, slice(1, None)) for scores in train_scores],
+    ]

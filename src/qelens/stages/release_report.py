@@ -13,7 +13,7 @@ from qelens.stages.report import report
 
 
 def release_report(
-    data: Path, validation: Path, scores: Path, labels: Path, behaviour: Path, out: Path
+    data: Path, validation: Path, scores: Path, labels: Path, behaviour: Path, title: str, out: Path
 ) -> None:
     """Write the folder `out`, from the `measure`, `label` and `behaviour` stages' outputs."""
     sources = {
@@ -31,4 +31,4 @@ def release_report(
             table = pd.concat(map(pd.read_csv, files), ignore_index=True)
             table.to_csv(tables / files[0].name, index=False)
             further.append(section(table))
-        report(data, validation, tables, [scores], "release", out, further)
+        report(data, validation, tables, [scores], title, out, further)

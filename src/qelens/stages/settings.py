@@ -72,6 +72,7 @@ class ReleaseSettings(Strict):
     synthetic_rows: dict[str, int]  # for the teacher and the student
     post_edit_weight: dict[str, float]  # likewise
     teacher: Recipe
+    attention_signal: bool = True  # from the teacher, beside its word head; it needs gradients
     student_rows: dict[str, int] = Field(default_factory=dict)
     student: Recipe
     calibration_rows: int | None = None
