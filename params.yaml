@@ -140,7 +140,7 @@ profiles:
         revision: e8f8c211226b894fcb81acc59f3b34ba3efd5f42
       aligner_layer: 9
       attention_signal: false
-      synthetic_rows: {student: 1200}
+      synthetic_rows: {student: 750}
       student_rows: {ru-en: 5000, en-de: 4000, en-zh: 4000}
       student:
         encoder: *narrow
@@ -169,6 +169,13 @@ profiles:
       <<: *paper_attribution
       information_bottleneck: {test_rows: null, protocol_rows: 400}
       lime: {steps: 128, test_rows: null, protocol_rows: 400}
+  local:  # for the methods that perturb a pair; see docs/claims.md
+    data: {}
+    training: {}
+    registry: {name: qelens-local}
+    attribution:
+      information_bottleneck: {layers: [10, 11], test_rows: null, protocol_rows: 400}
+      lime_local: {test_rows: null, protocol_rows: 200}
   smoke:
     data: {corpus: smoke}
     registry: {name: qelens-smoke}

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import peers
 
 from qelens.attribution.integrated_gradients import IntegratedGradients
@@ -28,11 +29,7 @@ def of_precision(folder: Path, data: Path, count: int) -> None:
     print("|" + " --- |" * 4)
     for title, tables in (("Seven pairs", dev), ("en-ro, en-et and en-ne", unseen)):
         for name, head in heads.items():
-            figures = []
-            for table in tables:
-                scores, words = zip(*head.score(encode(head.model, table)), strict=True)
-                auc = mean_auc(table["tags"], [row.target[0] for row in words])
-                figures.append((auc, pearson(np.array(scores)[:, 0], table["da"])))
+            figures = [_auc_and_pearson(head, table) for table in tables]
             print("| {} | {} | {:.4f} | {:.4f} |".format(title, name, *np.mean(figures, 0)))
 
     model = heads["default"].model
@@ -40,6 +37,16 @@ def of_precision(folder: Path, data: Path, count: int) -> None:
     alone = np.concatenate([model.scores([pair]) for pair in pairs])
     gap = abs(alone - model.scores(pairs))[:, 0].max()
     print(f"\nAlone or in a batch, {len(pairs)} scores differ by at most {gap:.2f} points.")
+
+
+def of_models(folders: dict[str, Path], data: Path, count: int) -> None:
+    heads = [WordHead(Model.load(folder)) for folder in folders.values()]
+    print(f"\n### Word AUC, Pearson\n\n| {count} dev rows | {' | '.join(folders)} |")
+    print("|" + " --- |" * (1 + len(heads)))
+    for pair in PAIRS:
+        table = sample(read_table(data, pair, "dev"), count)
+        cells = ("{:.3f}, {:.3f}".format(*_auc_and_pearson(head, table)) for head in heads)
+        print(f"| {pair} | {' | '.join(cells)} |")
 
 
 def of_fewer_steps(folder: Path, data: Path, layer: int) -> None:
@@ -57,3 +64,9 @@ def of_fewer_steps(folder: Path, data: Path, layer: int) -> None:
     for name, method in ((f"{ours.steps} steps", ours), ("50 steps in fp32", thorough)):
         auc = mean_auc(dev["tags"], [words.target[0] for words in found[method]])
         print(f"Dev AUC on {len(dev)} rows, {name}: {auc:.4f}")
+
+
+def _auc_and_pearson(head: WordHead, table: pd.DataFrame) -> tuple[float, float]:
+    scores, words = zip(*head.score(encode(head.model, table)), strict=True)
+    auc = mean_auc(table["tags"], [row.target[0] for row in words])
+    return auc, pearson(np.array(scores)[:, 0], table["da"])

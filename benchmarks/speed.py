@@ -25,7 +25,7 @@ from qelens.attribution.lime import Lime
 from qelens.corpus.mlqe_pe import PAIRS
 from qelens.corpus.tables import read_table
 from qelens.model.hardware import Hardware
-from qelens.model.manifest import SHIPPED_MODEL
+from qelens.model.manifest import FAST_MODEL, SHIPPED_MODEL
 from qelens.model.model import Model
 from qelens.stages.settings import load_settings
 
@@ -41,6 +41,7 @@ PARTS = (
     "calls",
     "avx2",
     "gradients",
+    "fast",
     "lime",
     "training",
     "cold",
@@ -134,6 +135,31 @@ class Benchmark:
                 (f"Captum {p}, 50 steps", partial(peers.captum_gradients, model, LAYER, p), rows)
                 for p, rows in {"fp32": 2, self.best: 8}.items()
             ),
+        )
+
+    def fast(self) -> None:
+        """The fast model against the default and the peers, and what it gives up."""
+        import accuracy
+        import peers
+
+        encoders = {"XLM-R": self.encoder, "MiniLM": Model.load(FAST_MODEL).encoder_folder}
+        captum = partial(peers.captum_gradients, self.options.da_model, LAYER, self.best)
+        self._race(
+            "The fast model",
+            ("qelens, fast", partial(ours.highlighting, FAST_MODEL), 768),
+            ("qelens, default", partial(ours.highlighting, self.options.model), 256),
+            *(
+                (
+                    f"transformers {self.best}, {name}",
+                    partial(peers.transformers_score, encoder, self.best),
+                    128,
+                )
+                for name, encoder in encoders.items()
+            ),
+            (f"Captum {self.best}, 50 steps", captum, 8),
+        )
+        accuracy.of_models(
+            {"default": self.options.model, "fast": FAST_MODEL}, self.options.data, 400
         )
 
     def lime(self) -> None:

@@ -247,7 +247,7 @@ def test_a_bento_serves_elsewhere_and_finishes_its_requests_on_sigterm(
     home = {"BENTOML_HOME": tmp_path / "bentoml", "BENTOML_DO_NOT_TRACK": "true"}
     subprocess.run(["bentoml", "import", tmp_path / "tiny.tar"], env=environment(home), check=True)
     code = tmp_path / "bentoml" / "bentos" / tag.replace(":", "/") / "src"
-    assert (code / "qelens" / "records.py").exists() and not (code / "qelens" / "shipped").exists()
+    assert (code / "qelens" / "records.py").exists() and not list(code.glob("qelens/shipped*"))
 
     # With this set, BentoML logs what it would send, and sends nothing.
     with serving(tmp_path, tmp_path, tag, __BENTOML_DEBUG_USAGE="true") as (url, process):

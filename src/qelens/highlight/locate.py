@@ -3,15 +3,17 @@
 from pathlib import Path
 
 from qelens.errors import QelensError
-from qelens.model.manifest import SHIPPED_MODEL
+from qelens.model.manifest import FAST_MODEL, SHIPPED_MODEL
 
 
 def locate_model(model: str | Path | None) -> Path:
-    """A folder, a registry's version or alias, or by default the shipped model."""
+    """A folder, the fast model, a registry's version or alias, or else the default model."""
     if model is None:
         return SHIPPED_MODEL
     if Path(model).is_dir():
         return Path(model)
+    if model == "fast":
+        return FAST_MODEL
     no_folder = f"There is no model folder at {model}."
     if isinstance(model, Path) or model.startswith((".", "/", "~")):
         raise QelensError(no_folder)
