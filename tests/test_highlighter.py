@@ -11,7 +11,7 @@ from qelens import Highlighter, QelensError
 from qelens.attribution import method_names
 from qelens.highlight.rules import SideFindings
 from qelens.highlight.spans import find_spans
-from qelens.model.manifest import SHIPPED_MODEL, Thresholds
+from qelens.model.manifest import FAST_MODEL, SHIPPED_MODEL, Manifest, Thresholds
 from qelens.records import MAX_CHARACTERS, Result, Segment
 
 SOURCE, RIGHT, WRONG = "pisica vede casa mare", "cat sees house big", "cat sees tuba big"
@@ -115,13 +115,24 @@ def test_help_answers_without_torch():
     assert not imported & {"torch", "pandas", "numpy"}
 
 
-@pytest.fixture(scope="module")
-def shipped():
-    return Highlighter.load()
+@pytest.fixture(scope="module", params=[None, "fast"])
+def shipped(request):
+    return Highlighter.load(request.param)
 
 
-def test_the_shipped_model_is_small():
-    assert sum(file.stat().st_size for file in SHIPPED_MODEL.iterdir()) < 15_000_000
+def test_the_shipped_models_are_small():
+    files = [*SHIPPED_MODEL.iterdir(), *FAST_MODEL.iterdir()]
+    assert sum(file.stat().st_size for file in files) < 15_000_000
+
+
+@pytest.mark.parametrize(
+    ("source", "language", "fast_warns"),
+    [("बिरालो सुत्छ ।", "ne-NP", True), ("बिल्ली सोती है ।", "hi", False), ("බළලා නිදයි", None, True)],
+)
+def test_only_the_fast_model_warns_of_what_its_encoder_lacks(shipped, source, language, fast_warns):
+    (result,) = shipped.highlight(source, "The cat sleeps.", source_lang=language)
+    is_fast = shipped.manifest == Manifest.read(FAST_MODEL)
+    assert bool(result["warnings"]) == (is_fast and fast_warns)
 
 
 def test_the_shipped_model_tells_right_from_wrong(shipped):

@@ -17,8 +17,9 @@ def test_a_wheel_and_a_git_url_each_highlight_a_file(tmp_path):
     for package in (str(next(tmp_path.glob("*.whl"))), f"git+{ROOT.as_uri()}"):
         # With no constraints, so with the latest libraries that pyproject.toml allows.
         run_in(tmp_path, "env/bin/pip", "install", "--no-compile", package)
-        result = json.loads(run_in(tmp_path, "env/bin/qelens", "highlight", "rows.jsonl"))
-        assert riskiest_in_only_span(result) == "tractor"
+        for options in ([], ["--model", "fast"]):
+            output = run_in(tmp_path, "env/bin/qelens", "highlight", "rows.jsonl", *options)
+            assert riskiest_in_only_span(json.loads(output)) == "tractor"
         installed = {
             p["name"] for p in json.loads(run_in(tmp_path, "env/bin/pip", "list", "--format=json"))
         }

@@ -150,6 +150,12 @@ def test_a_student_with_another_encoder_learns_from_the_labels_alone(
     assert model.manifest.dev_metrics["ro-en.auc"] > 0.9
 
 
+def test_whoever_can_read_the_manifest_can_read_the_weights(settings, data, model_folder, tmp_path):
+    calibrate(data, model_folder, settings.release, tmp_path / "model")
+    for folder in (model_folder, tmp_path / "model"):
+        assert (folder / WEIGHTS_FILE).stat().st_mode == (folder / "manifest.json").stat().st_mode
+
+
 def test_int8_agrees_with_floating_point(settings, data, model_folder, tmp_path, monkeypatch):
     calibrate(data, model_folder, settings.release, tmp_path / "model")
     exact = Model.load(tmp_path / "model")

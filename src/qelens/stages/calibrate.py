@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from safetensors.torch import save_file
+from safetensors.torch import save
 
 from qelens.atomic import atomic_output
 from qelens.attribution.signal import risks
@@ -69,7 +69,7 @@ def calibrate(data: Path, student: Path, settings: ReleaseSettings, out: Path) -
     }
     with atomic_output(out) as draft:
         copy_model(student, draft, model.manifest.model_copy(update=update))
-        save_file(model.weights | ranges, draft / WEIGHTS_FILE)
+        (draft / WEIGHTS_FILE).write_bytes(save(model.weights | ranges))
 
 
 def _scored(

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import torch
-from safetensors.torch import save_file
+from safetensors.torch import save
 
 from qelens.atomic import atomic_output
 from qelens.attribution.word_head import WordHead
@@ -92,8 +92,9 @@ def train_on(
         if model.network.word_head is None:
             _derive_other_score(model, pd.concat(dev))
         draft.mkdir()
-        weights = model.network.trained_weights()
-        save_file({name: w.detach().half() for name, w in weights.items()}, draft / WEIGHTS_FILE)
+        weights = {name: w.detach().half() for name, w in model.network.trained_weights().items()}
+        # Not save_file, whose file only its owner can read.
+        (draft / WEIGHTS_FILE).write_bytes(save(weights))
         if recipe.encoder.name == TINY_ENCODER or Path(recipe.encoder.name).is_dir():
             copy_encoder(model.encoder_folder, draft)
         update = {"data_digests": digests, "dev_metrics": {"checkpoint_score": best}}
