@@ -8,7 +8,7 @@ from tokenizers import Tokenizer, models
 from qelens.errors import QelensError
 from qelens.text.subwords import Pair, Subwords, Vocabulary
 from qelens.text.windows import split_windows
-from qelens.text.words import split_words
+from qelens.text.words import sentence_starts, split_words
 
 AWKWARD = [
     "👩‍👩‍👧",
@@ -101,3 +101,17 @@ def test_a_vocabulary_with_other_special_subwords_is_refused(tmp_path):
     Tokenizer(models.WordPiece(pieces)).save(str(tmp_path / "tokenizer.json"))
     with pytest.raises(QelensError, match="XLM-R's special subwords"):
         Vocabulary(tmp_path / "tokenizer.json")
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["Es endete am 2. Oktober. ", "Sie vermuteten einen Fehler."],
+        ["We flew to St. Louis . ", "It rained all day ."],
+        ["It ended on October 2. ", "They suspected a fault."],
+        ["I like it. ", "Thank you. ", "Goodbye."],
+    ],
+)
+def test_an_abbreviation_does_not_cut_off_the_end_of_a_sentence(sentences):
+    starts = list(accumulate(map(len, sentences), initial=0))[:-1]
+    assert sentence_starts("".join(sentences)) == starts

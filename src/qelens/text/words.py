@@ -14,6 +14,7 @@ NO_WORD = -1
 # What the model reads in place of a variable, so that the sentence around it stays whole.
 VARIABLE = "X"
 _UNSPACED = re.compile(r"\S+")
+_SHORT_WORD_AND_STOP = re.compile(r"\b(\w\w?) ?\. *$")
 _INVISIBLE = "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
 
 
@@ -66,7 +67,16 @@ def split_words(text: str, pretokenized: bool = False) -> Words:
 
 
 def sentence_starts(text: str) -> list[int]:
-    return _boundaries(SentenceBreaker(text, "und"))[:-1]
+    """ICU's, but for those inside a sentence's last words, as in "am 2. Mai." or "St. Louis."."""
+    return [
+        start
+        for start, end in pairwise(_boundaries(SentenceBreaker(text, "und")))
+        if not (
+            (short := _SHORT_WORD_AND_STOP.search(text, max(0, start - 6), start))
+            and not short[1].islower()
+            and len(text[start:end].replace(" .", ".").split()) <= 2
+        )
+    ]
 
 
 def _icu_pieces(text: str, start: int, end: int) -> list[Offsets]:
