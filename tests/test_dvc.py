@@ -3,7 +3,8 @@ import re
 import shutil
 
 import pandas as pd
-from conftest import run_in
+import pytest
+from conftest import copy_project, run_in
 
 
 def stages_run(output):
@@ -56,3 +57,17 @@ def test_changing_an_attribution_setting_does_not_retrain(dvc_run, tmp_path):
         (copy / "runs/smoke/choices/ro-en/da/integrated_gradients.json").read_text()
     )
     assert choice["settings"]["steps"] == 4
+
+
+@pytest.mark.slow
+def test_the_fast_pipeline_runs_from_the_shipped_teacher_to_its_report(tmp_path):
+    smoke = {"data": {"corpus": "smoke"}}
+    release = {"pairs": ["ro-en"], "synthetic_rows": {"student": 20}, "student": {"epochs": 1}}
+    copy_project(
+        tmp_path,
+        profiles={"release": smoke, "fast": smoke | {"release": release}},
+        release={"behaviour_rows": 10},
+    )
+    run_in(tmp_path, "dvc", "repro", "release/fast/dvc.yaml", QELENS_PRECISION="")
+    table = pd.read_csv(tmp_path / "reports/fast/benchmark.csv")
+    assert table.query("method == 'student'")["auc"].min() > 0.8
