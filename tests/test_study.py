@@ -21,6 +21,7 @@ from qelens.evaluation.by_layer import top_word_frequencies
 from qelens.evaluation.comparison import estimate
 from qelens.evaluation.word_files import evaluate_files, write_values
 from qelens.model.model import Model
+from qelens.reports.document import Section, write_report
 from qelens.stages.exchange import import_scores
 from qelens.stages.paper_report import paper_report
 from qelens.stages.settings import load_settings
@@ -202,3 +203,12 @@ def test_explain_draws_each_subword_and_layer(train_tiny, tmp_path):
     assert "<script" not in explain("out.html", "water <script>tuba</script>")
     with pytest.raises(QelensError, match="each need a word"):
         explain("out.html", " ")
+
+
+def test_latex_tables_fit_the_page_and_are_numbered_once(tmp_path):
+    table = pd.DataFrame({"method": ["a_b"], "learned from": ["many words " * 10], "auc": [0.5]})
+    write_report("Study", [Section("Table 2: the methods", "All rows.", table)], tmp_path)
+    latex = (tmp_path / "tables.tex").read_text(encoding="utf-8")
+    assert r"\caption{The methods. All rows.}" in latex
+    assert r"\begin{tabular}{lp{6cm}l}" in latex
+    assert "max totalheight" in latex

@@ -1,6 +1,7 @@
 """A report as a list of sections, rendered as Markdown, LaTeX and one self-contained HTML page."""
 
 import base64
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,6 +11,7 @@ import pandas as pd
 from qelens.reports.heatmap import Heatmap
 from qelens.reports.templating import templates
 
+_LONGEST_UNWRAPPED = 75
 _LATEX = str.maketrans(
     {mark: f"\\{mark}" for mark in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
@@ -41,7 +43,8 @@ class Section:
 def write_report(title: str, sections: Sequence[Section], folder: Path) -> None:
     """Write `summary.md`, `index.html`, `tables.tex` and any named figures."""
     environment = templates()
-    environment.filters |= {"cell": _cell, "latex": _latex, "base64": _base64}
+    filters = (_cell, _latex, _latex_columns, _unnumbered, _base64)
+    environment.filters |= {function.__name__.lstrip("_"): function for function in filters}
     for name in ("summary.md", "index.html", "tables.tex"):
         template = environment.get_template(f"document{Path(name).suffix}")
         (folder / name).write_text(template.render(title=title, sections=sections), "utf-8")
@@ -56,6 +59,18 @@ def _base64(image: bytes) -> str:
 
 def _latex(text: str) -> str:
     return text.translate(_LATEX)
+
+
+def _latex_columns(table: pd.DataFrame) -> str:
+    """Long text wraps, as the whole table would otherwise be shrunk to fit it."""
+    is_long = (table.map(_cell).map(len) > _LONGEST_UNWRAPPED).any()
+    return "".join("p{6cm}" if wraps else "l" for wraps in is_long)
+
+
+def _unnumbered(title: str) -> str:
+    """LaTeX numbers tables itself."""
+    text = re.sub(r"^Table \d+: ", "", title)
+    return text[:1].upper() + text[1:]
 
 
 def _cell(value: object) -> str:
