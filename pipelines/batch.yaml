@@ -444,8 +444,10 @@ root:
         parameterType: STRING
       model:
         defaultValue: ''
-        description: A registered version or alias, such as qelens-ro-en@champion.
-          If empty, the shipped.
+        description: 'A registered version or alias, such as qelens-ro-en@champion;
+          or fast.
+
+          If empty, the shipped model.'
         isOptional: true
         parameterType: STRING
       options:
