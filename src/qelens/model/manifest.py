@@ -14,6 +14,7 @@ WEIGHTS_FILE = "weights.safetensors"
 ENCODER_FOLDER = "encoder"
 SHIPPED_MODEL = Path(__file__).parent.parent / "shipped"
 FAST_MODEL = SHIPPED_MODEL.with_name("shipped_fast")
+XLM_R_COSINE = 0.85  # the usual one between a subword and its best match, at the matcher
 
 Objective = Literal["da", "hter", "tags", "teacher", "student"]
 
@@ -34,7 +35,7 @@ class Architecture(Strict):
     frozen_blocks: int = Field(default=0, ge=0)
     adapter_rank: int = Field(default=0, ge=0)  # 0 trains the blocks' own weights
     separate_blocks: int = Field(default=0, ge=0)  # that read each side alone, below a matcher
-    usual_cosine: float = Field(default=0.85, lt=1)  # of a subword and its best match there
+    usual_cosine: float = Field(default=XLM_R_COSINE, lt=1)
     word_head: bool = False
 
 

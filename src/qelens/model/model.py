@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import torch
 from safetensors import SafetensorError
-from safetensors.torch import load_file
+from safetensors.torch import load_file, save
 from torch import Tensor
 
 from qelens.errors import QelensError
@@ -24,6 +24,11 @@ from qelens.text.subwords import Pair, Vocabulary
 
 _FEW_BATCHES = 8  # for each thread; with no more, cores would idle long while the last one runs
 _LEAST_SUBWORDS = 64  # for each thread; below it, reading the weights takes most of the time
+
+
+def write_weights(weights: dict[str, Tensor], folder: Path) -> None:
+    # Not save_file, whose file only its owner can read.
+    (folder / WEIGHTS_FILE).write_bytes(save(weights))
 
 
 @dataclass

@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from qelens.model.manifest import EncoderName, Strict
+from qelens.model.manifest import XLM_R_COSINE, EncoderName, Strict
 
 
 class Recipe(Strict):
@@ -10,7 +10,7 @@ class Recipe(Strict):
     blocks: int | None = None
     frozen_blocks: int = 0
     separate_blocks: int = 0
-    usual_cosine: float = Field(default=0.85, lt=1)
+    usual_cosine: float = Field(default=XLM_R_COSINE, lt=1)
     adapter_rank: int = 0
     epochs: int = Field(ge=1)
     batch_size: int = Field(ge=1)

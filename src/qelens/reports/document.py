@@ -43,8 +43,13 @@ class Section:
 def write_report(title: str, sections: Sequence[Section], folder: Path) -> None:
     """Write `summary.md`, `index.html`, `tables.tex` and any named figures."""
     environment = templates()
-    filters = (_cell, _latex, _latex_columns, _unnumbered, _base64)
-    environment.filters |= {function.__name__.lstrip("_"): function for function in filters}
+    environment.filters |= {
+        "cell": _cell,
+        "latex": _latex,
+        "latex_columns": _latex_columns,
+        "unnumbered": _unnumbered,
+        "base64": _base64,
+    }
     for name in ("summary.md", "index.html", "tables.tex"):
         template = environment.get_template(f"document{Path(name).suffix}")
         (folder / name).write_text(template.render(title=title, sections=sections), "utf-8")

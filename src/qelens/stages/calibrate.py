@@ -4,7 +4,6 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from safetensors.torch import save
 
 from qelens.atomic import atomic_output
 from qelens.attribution.signal import risks
@@ -15,8 +14,8 @@ from qelens.evaluation.protocols import da_below_70
 from qelens.evaluation.selection import fit_calibration
 from qelens.model.folder import copy_model
 from qelens.model.int8 import measuring_ranges
-from qelens.model.manifest import WEIGHTS_FILE, AttributorSettings
-from qelens.model.model import Model
+from qelens.model.manifest import AttributorSettings
+from qelens.model.model import Model, write_weights
 from qelens.release.thresholds import BAD_DA, choose_thresholds
 from qelens.stages.settings import ReleaseSettings
 from qelens.stages.train import encode
@@ -69,7 +68,7 @@ def calibrate(data: Path, student: Path, settings: ReleaseSettings, out: Path) -
     }
     with atomic_output(out) as draft:
         copy_model(student, draft, model.manifest.model_copy(update=update))
-        (draft / WEIGHTS_FILE).write_bytes(save(model.weights | ranges))
+        write_weights(model.weights | ranges, draft)
 
 
 def _scored(

@@ -9,7 +9,6 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import torch
-from safetensors.torch import save
 
 from qelens.atomic import atomic_output
 from qelens.attribution.word_head import WordHead
@@ -19,8 +18,8 @@ from qelens.evaluation.metrics import mean_auc, pearson
 from qelens.model.folder import copy_encoder, file_digest, find_encoder
 from qelens.model.hardware import Hardware, keep_kernels_for
 from qelens.model.losses import Example
-from qelens.model.manifest import WEIGHTS_FILE, Architecture, EncoderName, Manifest, Objective
-from qelens.model.model import Model
+from qelens.model.manifest import Architecture, EncoderName, Manifest, Objective
+from qelens.model.model import Model, write_weights
 from qelens.model.network import DA, HTER, Network, to_quality
 from qelens.model.recipe import Recipe
 from qelens.model.training import fit
@@ -93,8 +92,7 @@ def train_on(
             _derive_other_score(model, pd.concat(dev))
         draft.mkdir()
         weights = {name: w.detach().half() for name, w in model.network.trained_weights().items()}
-        # Not save_file, whose file only its owner can read.
-        (draft / WEIGHTS_FILE).write_bytes(save(weights))
+        write_weights(weights, draft)
         if recipe.encoder.name == TINY_ENCODER or Path(recipe.encoder.name).is_dir():
             copy_encoder(model.encoder_folder, draft)
         update = {"data_digests": digests, "dev_metrics": {"checkpoint_score": best}}
