@@ -4,6 +4,7 @@ import pytest
 from conftest import assert_linear
 from hypothesis import given
 from hypothesis import strategies as st
+from icu4py.messageformat import MessageFormat
 
 from qelens.highlight.rules import check_rules
 from qelens.records import MAX_CHARACTERS, Segment
@@ -45,6 +46,35 @@ def spans(source, translation, **fields):
         ("-5 °C", "minus 5 Grad"),
         ("pages 5-7", "Seiten 5 bis 7"),
         ("up 5%", "%5 artış"),
+        ("3 billion", "3 Milliarden"),
+        ("3 trillion", "3 Billionen"),
+        ("1 trillion", "1 Billion"),
+        ("3 billion", "3 mil millones"),
+        ("5 million", "5 mil. Kč"),
+        ("5 million", "milioni 5"),
+        ("a 5-million debt", "500万的债务"),
+        ("5 billion", "5 milliárdot"),
+        ("100M", "100兆"),
+        ("5 m", "5 Meter"),
+        ("20 million", "२ करोड"),
+        ("500 billion", "5千亿"),
+        ("50 million", "5천만"),
+        ("5 hundred thousand", "500 thousand"),
+        (".5 mg", "0,5 mg"),
+        ("2 hundred fifty thousand", "२ लाख पचास हजार"),
+        (".262/.371", "击球 . 262 / 0.371"),
+        ("Wait...5 left", "Noch 5"),
+        ("1/2 cup", "½ Tasse"),
+        ("1 1/2 cups", "1,5 Tassen"),
+        ("2¼ in", "2,25 Zoll"),
+        ("5 m2 of CO2", "5 m² CO₂"),
+        ("(1) Open", "① 開く"),
+        ("20% off", "打8折"),
+        ("15% off", "85折"),
+        ("the 19th century", "le XIXe siècle"),
+        ("+1 (555) 123-4567", "+1 555 123 45 67"),
+        ("Go to https://a.org", "https://a.org'a gidin"),
+        ("Go to www.a.org/x", "Mene www.a.org/x:ään"),
         ("See https://example.com/a?b=1.", "请访问https://example.com/a?b=1。"),
         ("Write to Ann@example.com.", "(ann@example.com)"),
         ("%s has %d", "%2$d hat %1$s"),
@@ -65,6 +95,18 @@ def test_right_translations_have_no_finding(source, translation):
         ("12 hours", "21 Stunden", "number", ["12"], ["21"]),
         ("1.5 mg", "15 mg", "number", ["1.5"], ["15"]),
         ("1.5 mg", "5,1 mg", "number", ["1.5"], ["5,1"]),
+        ("Stop. 0.5 mg", "Halt. 5 mg", "number", ["0.5"], ["5"]),
+        (".5 mg", "5 mg", "number", [".5"], ["5"]),
+        ("1.5 million", "1,5 Milliarden", "number", ["1.5"], ["1,5"]),
+        ("५० लाख", "50 million", "number", ["५०"], ["50"]),
+        ("1.50 million", "1.50 billion", "number", ["1.50"], ["1.50"]),
+        ("5 Mio.", "5 billion", "number", ["5"], ["5"]),
+        ("150万", "150 million", "number", ["150"], ["150"]),
+        ("3 billion", "3 Billionen", "number", ["3"], ["3"]),
+        ("3 billion", "3 billones", "number", ["3"], ["3"]),
+        ("1 500 000,50", "1 500 000,60", "number", ["1 500 000,50"], ["1 500 000,60"]),
+        ("1/4 l", "0,5 l", "number", ["1", "4"], ["0,5"]),
+        ("555 123-4567", "555 123 45 76", "number", ["4567"], ["45", "76"]),
         ("1,000 m", "1 m", "number", ["1,000"], ["1"]),
         ("10.20 €", "20,10 €", "number", ["10.20"], ["20,10"]),
         ("version 1.2.3", "Version 1.3.2", "number", ["1.2.3"], ["1.3.2"]),
@@ -88,8 +130,24 @@ def test_faults_are_major(source, translation, kind, lost, added):
     assert spans(source, translation) == expected
 
 
+LANGUAGES = "ar bn cs de es fi fr he hi hr hu id it ja ko lt ru th tr vi zh"
+
+
+@pytest.mark.parametrize("language", LANGUAGES.split())
+@pytest.mark.parametrize("number", [2e3, 1.5e6, 25e7, 5e9, 3e12])
+def test_scale_words_agree_with_english_and_not_with_the_next_scale(language, number):
+    def compact(value, language):
+        return MessageFormat("{n,number,::compact-long @@#}", language).format({"n": value})
+
+    translation = compact(number, language)
+    assert spans(compact(number, "en"), translation) == [[], []]
+    if number < 1e12:
+        assert all(spans(compact(number * 1000, "en"), translation))
+
+
 def test_a_short_number_that_may_be_in_words_is_minor():
     assert spans("3 cats", "paka watatu") == [[("3", "number", "minor")], []]
+    assert spans("1.5 hours", "anderthalb Stunden") == [[("1.5", "number", "minor")], []]
     assert spans("3 cats", "paka tatu", target_lang="sw") == [[], []]
 
 
@@ -111,7 +169,17 @@ def test_codes_are_verified_and_copied_words_are_not():
     assert {text[start:end] for start, end in target.verified} == expected | {"8"}
 
 
-PIECES = [*"0159.,:- \n%{}<>/@万😀३²", "%s", "<b>", "</b>", "www.", "mp3", " million ", "000", "a"]
+PIECES = [
+    *"0159.,:- \n%{}<>/@万😀३²½折",
+    "%s",
+    "<b>",
+    "</b>",
+    "www.",
+    "mp3",
+    " million ",
+    "000",
+    "a",
+]
 TEXT = st.lists(st.sampled_from(PIECES), max_size=16).map("".join)
 
 
@@ -128,7 +196,10 @@ def test_a_text_agrees_with_itself(text):
     assert spans(text, text) == [[], []]
 
 
-@pytest.mark.parametrize("piece", ["1", "1,", "1 000 ", "a", "a.", "a@", "www.", "aB", "%s", "9万"])
+@pytest.mark.parametrize(
+    "piece",
+    ["1", "1,", "1 000 ", "1-", "1/2 ", "½", " .5", "a", "a.", "a@", "www.", "aB", "%s", "9万"],
+)
 def test_time_grows_in_step_with_length(piece):
     repeats = MAX_CHARACTERS // len(piece)
     assert_linear(lambda text: (spans(text, text), spans(text, "other")), piece, repeats)

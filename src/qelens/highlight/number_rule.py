@@ -1,17 +1,20 @@
 """Numbers that a translation changed, lost or added."""
 
+import re
 from decimal import Decimal
 from typing import Literal
 
 from qelens.records import Segment
 from qelens.text.number_words import NumberWords
-from qelens.text.numbers import Number, Value, find_numbers
+from qelens.text.numbers import Number, Value, find_numbers, symbol_values
 from qelens.text.words import Offsets
 
 Verdict = Literal["verified", "minor", "major"]
 Verdicts = list[tuple[Offsets, Verdict]]
 
 _LARGEST_SPELLED = 10**12
+_HALF = Decimal("0.5")
+_DIGIT_RUN = re.compile(r"\d(?:[ \xa0()-]{0,2}\d){6,}+")
 
 
 def compare_numbers(source: str, target: str, segment: Segment) -> tuple[Verdicts, Verdicts]:
@@ -38,21 +41,43 @@ def _match(
     """Verdicts on the numbers that the other side has in digits, and the numbers that it lacks."""
     signed = {(value, other.negative) for other in others for value in other.values | other.parts}
     present = {value for value, _ in signed}
-    words = None
+    unscaled = {v for other in others if not other.scaled for v in other.values | other.parts}
     verdicts: Verdicts = []
     unmatched = []
     for number in numbers:
         offsets = number.start, number.end
-        if shared := number.values & present:
+        shared = number.values & present
+        if number.scaled:  # 5 million may be 5 and a word not known here, but is not 5 billion
+            shared = {value for value in shared if value in number.scaled or value in unscaled}
+        if shared:
             same_sign = any((value, number.negative) in signed for value in shared)
             verdicts.append((offsets, "verified" if same_sign else "minor"))
         elif number.parts and number.parts <= present:
             verdicts.append((offsets, "verified"))
         elif text[max(0, number.start - 1) : number.end] != ":00":  # 2:00 is 2 o'clock
-            words = words or NumberWords(other_text, language)
-            if not _is_spelled(number, present, words):
-                unmatched.append(number)
-    return verdicts, unmatched
+            unmatched.append(number)
+    if not unmatched:
+        return verdicts, []
+    words, symbols = NumberWords(other_text, language), symbol_values(other_text)
+    regrouped = _in_shared_runs(text, other_text)
+    return verdicts, [
+        number
+        for number in unmatched
+        if not regrouped.issuperset((number.start, number.end - 1))
+        and number.values.isdisjoint(symbols)
+        and not _is_spelled(number, present, words)
+    ]
+
+
+def _in_shared_runs(text: str, other_text: str) -> set[int]:
+    """The positions in any telephone or account number whose digits the other side has too."""
+
+    def digits(run: str) -> str:
+        return re.sub(r"\D", "", run)
+
+    carried = set(map(digits, _DIGIT_RUN.findall(other_text)))
+    runs = (run for run in _DIGIT_RUN.finditer(text) if digits(run[0]) in carried)
+    return {at for run in runs for at in range(*run.span())}
 
 
 def _is_spelled(number: Number, present: set[Value], words: NumberWords) -> bool:
@@ -69,4 +94,6 @@ def _is_whole(value: Value) -> bool:
 
 
 def _is_often_spelled(value: Value) -> bool:
+    if isinstance(value, Decimal) and value < 10 and value % 1 == _HALF:
+        return True
     return _is_whole(value) and (int(value) <= 100 or len(str(int(value)).rstrip("0")) == 1)

@@ -17,6 +17,7 @@ _ADDRESS = re.compile(
     r"|(?<![A-Za-z0-9._+-])[A-Za-z0-9._+-]++@[A-Za-z0-9-]++(?:\.[A-Za-z0-9-]++)++",
     re.IGNORECASE,
 )
+_CASE_ENDING = re.compile(r"[':][a-zäöüçğış]{1,5}$")  # as Turkish and Finnish put on an address
 _LATIN = r"A-Za-z0-9_À-ɏ"
 _TOKEN = re.compile(rf"(?<![{_LATIN}-])(?:--)?[{_LATIN}]++(?:[./\\-][{_LATIN}]++)*+")
 _CODE = re.compile(
@@ -83,7 +84,8 @@ def check_rules(segment: Segment) -> tuple[SideFindings, SideFindings]:
 
 def _check_addresses(source: _Side, target: _Side) -> None:
     def spelling(address: re.Match[str]) -> str:
-        return address[0].rstrip("/") if "/" in address[0].rstrip("/") else address[0].lower()
+        bare = _CASE_ENDING.sub("", address[0]).rstrip("/")
+        return bare if "/" in bare else bare.lower()
 
     found = [list(_ADDRESS.finditer(side.rest)) for side in (source, target)]
     for side, own, other in zip((source, target), found, reversed(found), strict=True):

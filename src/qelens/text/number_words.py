@@ -30,7 +30,7 @@ _OTHER_WORDS = {
     100: "hundred hundert century sută",
     1000: "thousand tausend тысяч",
 }
-_ROMAN = re.compile(r"\b(?=[IVX])X{0,3}(?:IX|IV|V?I{0,3})\b")
+_ROMAN = re.compile(r"\b(?=[IVX])X{0,3}(?:IX|IV|V?I{0,3})(?=(?:er?|ème|[ºᵉ])?\b)")
 _ROMAN_DIGITS = {"I": 1, "V": 5, "X": 10}
 _NOT_A_LETTER = regex.compile(r"[^\p{L}\p{M}]+")
 _UNSPACED = regex.compile(r"[\p{Han}\p{Thai}\p{Hangul}\p{Khmer}\p{Lao}]")

@@ -2,8 +2,11 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from decimal import Decimal
 from typing import NamedTuple
+
+from qelens.text.scale_words import LONGEST_SCALE, Scale, scale_at
 
 Value = Decimal | str  # a version such as 1.2.3 has no numeric value
 
@@ -11,6 +14,7 @@ _NUMBER = re.compile(
     # Thousands set apart by spaces or apostrophes, or by a tokeniser as in "40 , 000".
     r"\d{1,3}(?:(?:[ \xa0\u2009\u202f'’]|\s,\s{1,3})\d{3}(?!\d))++(?:[.,٫]\d++)?"
     r"|\d++(?:[.,٫٬]\d++)*+"
+    r"|(?<![^\s(/$€£<>=±−-])\.\d++(?![.,]\d)"  # .5
 )
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:([,. ])\d{2,3})?(?:\1\d{2,3})*(?<=\D\d{3})")
 _SEPARATORS = str.maketrans("\xa0\u2009\u202f'’٬٫", "      .")
@@ -23,26 +27,10 @@ _HOUR = re.compile(r"[:.][0-5]\d|\s?(?:[ap]\.?\s?m\b|h(?![a-z])|uhr|час|[点�
 _AFTERNOON = re.compile(r"(?::[0-5]\d)?\s?p\.?\s?m\b", re.IGNORECASE)
 _DECADE = re.compile(r"\s?['’]?s\b|-?er|-[ехм]|\.?\s?aasta|年代")
 _YEAR_BEFORE = re.compile(r"(\d\d)\d\d\s?[-–—/]\s?$")
-# The beginnings of words that multiply the number before them, and their powers of ten.
-_SCALES = {
-    r"千万|千萬": (7,),
-    r"百万|百萬": (6,),
-    r"万亿|兆|tril|трил|трлн": (12,),
-    r"万|萬|만": (4,),
-    r"亿|億|억": (8,),
-    r"lakh|लाख|ලක්ෂ": (5,),
-    r"crore|करोड|කෝටි": (7,),
-    r"mil{1,2}[ij]?ard|mil milh|mil mill|mrd|mld|bn\b|миллиард|млрд|мільярд|अर्ब|अरब|miliar": (9,),
-    r"bil{1,2}[ijh]|බිලියන": (9, 12),
-    r"mil{1,2}[ijh]?[oõóãi]|mio|mln|mn\b|m\b|миллион|млн|мільйон|juta|मिलियन|මිලියන": (6,),
-    r"thousand|tausend|mi[il]\b|mille\b|mila\b|tuha|tys|тыс|тис|k\b|к\b|千|천|हजार|ribu": (3,),
-    r"hundred|百|सय|सौ": (2,),
-}
-_SCALE = re.compile(
-    rf"\s?(?:de )?[多余]?(?:{'|'.join(f'({words})' for words in _SCALES)})", re.IGNORECASE
-)
 _ONE_WORD = re.compile(r" [^\0-@]+ |[千百]?[^\0-@]")
-_POWERS = list(_SCALES.values())
+_FRACTION = re.compile(
+    r"(?<![\d/.,])(?:(\d{1,3})[ -]?)??(?:([1-9])[/⁄](\d\d?)|([¼-¾⅐-⅞]))(?![\d/])"
+)
 _LONGEST = 60  # characters; anything longer is an identifier
 
 
@@ -52,6 +40,7 @@ class Number(NamedTuple):
     values: set[Value]  # any one of which it may mean
     parts: set[Value]  # all of which it may mean, if it could be a date, a time or a list
     negative: bool
+    scaled: frozenset[Value] = frozenset()  # the values with a sure scale word, such as million
 
 
 def find_numbers(text: str) -> list[Number]:
@@ -63,13 +52,34 @@ def find_numbers(text: str) -> list[Number]:
             parts = {*(first.parts or [whole]), *number.values}
             number = Number(first.start, number.end, {whole + rest}, parts, first.negative)
         numbers.append(number)
+    if numbers:
+        worths = {at: worth for match, worth in _fractions(text) for at in range(*match.span())}
+        for number in numbers:
+            if number.start in worths:
+                number.values.add(worths[number.start])
     return numbers
+
+
+def symbol_values(text: str) -> set[Value]:
+    """What signs such as ², ① and ½ may stand for."""
+    signs = " ".join(sign for sign in set(text) if unicodedata.category(sign) == "No")
+    digits = re.findall(r"\d+", unicodedata.normalize("NFKC", signs))
+    return {*map(Decimal, digits), *(worth for _, worth in _fractions(text))}
+
+
+def _fractions(text: str) -> Iterator[tuple[re.Match[str], Decimal]]:
+    for match in _FRACTION.finditer(text):
+        whole, above, below, sign = match.groups()
+        if sign:
+            above, below = unicodedata.normalize("NFKC", sign).split("⁄")
+        if int(above) < int(below):
+            yield match, int(whole or 0) + Decimal(above) / Decimal(below)
 
 
 def _continues(first: Number, second: Number, text: str) -> bool:
     """Whether the two are one number, as in 1万5000 or "2 million 500 thousand"."""
     between = text[first.end : second.start]
-    if not (_SCALE.match(between) and _ONE_WORD.fullmatch(between)):
+    if not (_ONE_WORD.fullmatch(between) and scale_at(between)):
         return False
     if any(isinstance(value, str) for value in first.values | second.values):
         return False
@@ -78,21 +88,36 @@ def _continues(first: Number, second: Number, text: str) -> bool:
 
 def _read(match: re.Match[str]) -> Number:
     start, end = match.span()
-    before, after = match.string[max(0, start - 8) : start], match.string[end : end + 16]
+    before, after = match.string[max(0, start - 8) : start], match.string[end : end + LONGEST_SCALE]
     written = re.sub(r"\s,\s+", " ", match[0]).translate(_SEPARATORS)
     digits = "".join(str(unicodedata.decimal(character, character)) for character in written)
+    digits = "0" + digits if digits.startswith(".") else digits
     if len(digits) > _LONGEST:
         return Number(start, end, {digits}, set(), False)
     values = _values(digits)
     groups = re.split(r"\D", digits)
     is_list = (" " in digits and "000" not in groups) or (not values and "." not in digits)
-    parts = set(map(Decimal, groups)) if is_list or _DATE.fullmatch(digits) else set()
-    if scale := _SCALE.match(after):
-        powers = _POWERS[(scale.lastindex or 1) - 1]
-        values |= {value.scaleb(power) for value in values for power in powers}
+    scale = scale_at(after)
+    scaled = _scaled(values, scale) if scale else set()
+    certain = frozenset(scaled if scale and scale.is_certain else ())
+    values |= scaled
+    is_date = not certain and _DATE.fullmatch(digits)
+    parts = set(map(Decimal, groups)) if is_list or is_date else set()
     if digits.isdigit():
         values |= set(map(Decimal, _other_readings(digits, before, after)))
-    return Number(start, end, {*values} or {digits}, {*parts}, bool(_MINUS.search(before)))
+        # An average such as .205, run on from a word or split by a tokeniser.
+        if len(digits) == 3 and before.endswith((".", ". ")):
+            values.add(Decimal(f".{digits}"))
+    negative = bool(_MINUS.search(before))
+    return Number(start, end, {*values} or {digits}, {*parts}, negative, certain)
+
+
+def _scaled(values: set[Decimal], scale: Scale) -> set[Decimal]:
+    def powers(value: Decimal) -> frozenset[int]:
+        # French and German have the same word for a trillion, but would put it in the plural.
+        return scale.powers - {12} if scale.word == "billion" and value >= 2 else scale.powers
+
+    return {value.scaleb(power) for value in values for power in powers(value)}
 
 
 def _values(digits: str) -> set[Decimal]:
@@ -110,6 +135,8 @@ def _values(digits: str) -> set[Decimal]:
 
 def _other_readings(digits: str, before: str, after: str) -> list[int]:
     value = int(digits)
+    if len(digits) <= 2 and after.startswith("折"):  # 8折 and 85折 are 20% and 15% off
+        return [100 - int(digits.ljust(2, "0"))]
     if 12 <= value <= 24 and _HOUR.match(after):
         return [value - 12]
     if value < 12 and _AFTERNOON.match(after):

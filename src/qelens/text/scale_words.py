@@ -1,0 +1,81 @@
+"""Words that multiply the number before them, such as million, lakh and 万."""
+
+import re
+from collections import defaultdict
+from functools import cache
+from itertools import product
+from typing import NamedTuple
+
+import regex
+from icu4py.messageformat import MessageFormat
+
+from qelens.text.language_codes import XLM_R_CODES
+
+LONGEST_SCALE = 24  # characters
+# What ICU does not list, by power of ten.
+_OTHER_WORDS = {
+    2: "hundred|百|सय|सौ",
+    3: "k|к|mil.|千|tys|тыс|тис|tuhan",
+    4: "萬",
+    5: "lakh|lakhs|ලක්ෂ|hundred thousand|十万|十萬|십만",
+    6: "m|mn|mio|mln|млн|mil.|兆|百万|百萬|백만",
+    7: "crore|करोड|කෝටි|千万|千萬|천만",
+    8: "hundred million",
+    9: "bn|mrd|mld|млрд|अर्ब|billions|thousand million|十亿|十億|십억",
+    10: "百亿|百億|백억",
+    11: "千亿|千億|천억",
+    12: "трлн|萬億",
+    18: "trillionen|trillón|trillones",
+}
+_LEAD = re.compile(r"[\s-]?(?:de )?[多余]?")
+_COMPACT = re.compile(r"\u200f?(\d+)\s?(?:de )?([^\d\u200f]+)\u200f?")
+_UNSPACED = regex.compile(r"[\p{Han}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
+_SHORTEST_STEM = 5  # a word of this length may take an ending
+
+
+class Scale(NamedTuple):
+    word: str
+    powers: frozenset[int]  # several, where languages differ
+
+    @property
+    def is_certain(self) -> bool:
+        """Not so for an m that may be metres, or for "2 hundred fifty thousand"."""
+        return not _is_abbreviation(self.word) and 2 not in self.powers
+
+
+def scale_at(text: str) -> Scale | None:
+    """The longest scale word that opens the text."""
+    rest = _LEAD.sub("", text[:LONGEST_SCALE].casefold(), count=1)
+    powers = _powers() if rest[:1].isalpha() else {}
+    for length in range(len(rest), 0, -1):
+        word = rest[:length]
+        if word in powers and (
+            length >= _SHORTEST_STEM or _UNSPACED.match(word) or not _is_joined(word, rest[length:])
+        ):
+            return Scale(word, frozenset(powers[word]))
+    return None
+
+
+def _is_joined(word: str, after: str) -> bool:
+    # Indic postpositions run on, and an m² is an area.
+    return after[:1].isalnum() and (word.isascii() or _is_abbreviation(word))
+
+
+def _is_abbreviation(word: str) -> bool:
+    return len(word) <= (2 if word.isascii() else 1) and not _UNSPACED.match(word)
+
+
+@cache
+def _powers() -> dict[str, set[int]]:
+    powers = defaultdict(set)
+    for language in (code for code in XLM_R_CODES if len(code) == 2):
+        compact = MessageFormat("{n,number,::compact-long latin group-off}", language)
+        # One, two and five reach the plural forms.
+        for first, power in product((1, 2, 5), range(3, 15)):
+            found = _COMPACT.fullmatch(compact.format({"n": first * 10**power}).casefold())
+            if found and not _is_abbreviation(found[2]):
+                powers[found[2]].add(power - len(found[1]) + 1)
+    for power, words in _OTHER_WORDS.items():
+        for word in words.split("|"):
+            powers[word].add(power)
+    return dict(powers)
