@@ -1,6 +1,7 @@
 """Numbers that a translation changed, lost or added."""
 
 import re
+from collections.abc import Set
 from decimal import Decimal
 from typing import Literal
 
@@ -41,20 +42,21 @@ def _match(
     """Verdicts on the numbers that the other side has in digits, and the numbers that it lacks."""
     signed = {(value, other.negative) for other in others for value in other.values | other.parts}
     present = {value for value, _ in signed}
-    unscaled = {v for other in others if not other.scaled for v in other.values | other.parts}
+    certain = {value for other in others for value in other.certain}
+    loose = {v for other in others if not other.certain for v in other.values | other.parts}
     verdicts: Verdicts = []
     unmatched = []
     for number in numbers:
         offsets = number.start, number.end
-        shared = number.values & present
-        if number.scaled:  # 5 million may be 5 and a word not known here, but is not 5 billion
-            shared = {value for value in shared if value in number.scaled or value in unscaled}
+        shared: Set[Value] = number.values & present
+        if number.certain:  # 5 million may be 5 and a word not known here, but is not 5 billion
+            shared = (number.certain & certain) | (shared & loose)
         if shared:
             same_sign = any((value, number.negative) in signed for value in shared)
             verdicts.append((offsets, "verified" if same_sign else "minor"))
         elif number.parts and number.parts <= present:
             verdicts.append((offsets, "verified"))
-        elif text[max(0, number.start - 1) : number.end] != ":00":  # 2:00 is 2 o'clock
+        elif not text.endswith((":00", ": 00"), 0, number.end):  # 2:00 is 2 o'clock
             unmatched.append(number)
     if not unmatched:
         return verdicts, []

@@ -23,8 +23,12 @@ _MINUS = re.compile(
     r"(?:(?<![^\s(])(?<![\d%.]\s)[-−–]|(?<=[\u4e00-\u9fff])(?<![年月日])[-−]"
     r"|(?:minus|miinus|moins|menos|meno|минус|零下|负)\s?)$"
 )
-_HOUR = re.compile(r"[:.][0-5]\d|\s?(?:[ap]\.?\s?m\b|h(?![a-z])|uhr|час|[点時时시])", re.IGNORECASE)
-_AFTERNOON = re.compile(r"(?::[0-5]\d)?\s?p\.?\s?m\b", re.IGNORECASE)
+_RANGE_END = r"(?:\s?[-–]\s?\d\d?(?::\d\d)?)?"
+_HOUR = re.compile(
+    rf"[:.][0-5]\d|{_RANGE_END}\s?(?:[ap]\.?\s?m\b|h(?![a-z])|uhr|час|[点時时시])", re.IGNORECASE
+)
+# Not the German "3 am Nachmittag".
+_HALF_DAY = re.compile(rf"(?::[0-5]\d)?({_RANGE_END})\s?(?!am [A-Z])([apAP])\.?\s?[mM]\b")
 _DECADE = re.compile(r"\s?['’]?s\b|-?er|-[ехм]|\.?\s?aasta|年代")
 _YEAR_BEFORE = re.compile(r"(\d\d)\d\d\s?[-–—/]\s?$")
 _ONE_WORD = re.compile(r" [^\0-@]+ |[千百]?[^\0-@]")
@@ -40,7 +44,8 @@ class Number(NamedTuple):
     values: set[Value]  # any one of which it may mean
     parts: set[Value]  # all of which it may mean, if it could be a date, a time or a list
     negative: bool
-    scaled: frozenset[Value] = frozenset()  # the values with a sure scale word, such as million
+    # Those values that the text around it spells out, as "million" and "pm" do.
+    certain: frozenset[Value] = frozenset()
 
 
 def find_numbers(text: str) -> list[Number]:
@@ -104,7 +109,9 @@ def _read(match: re.Match[str]) -> Number:
     is_date = not certain and _DATE.fullmatch(digits)
     parts = set(map(Decimal, groups)) if is_list or is_date else set()
     if digits.isdigit():
-        values |= set(map(Decimal, _other_readings(digits, before, after)))
+        possible, sure = _other_readings(digits, before, after)
+        values.update(map(Decimal, possible))
+        certain |= frozenset(map(Decimal, sure))
         # An average such as .205, run on from a word or split by a tokeniser.
         if len(digits) == 3 and before.endswith((".", ". ")):
             values.add(Decimal(f".{digits}"))
@@ -133,20 +140,23 @@ def _values(digits: str) -> set[Decimal]:
     return values
 
 
-def _other_readings(digits: str, before: str, after: str) -> list[int]:
+def _other_readings(digits: str, before: str, after: str) -> tuple[list[int], list[int]]:
+    """What a whole number may also stand for, and what it is sure to."""
     value = int(digits)
     if len(digits) <= 2 and after.startswith("折"):  # 8折 and 85折 are 20% and 15% off
-        return [100 - int(digits.ljust(2, "0"))]
-    if 12 <= value <= 24 and _HOUR.match(after):
-        return [value - 12]
-    if value < 12 and _AFTERNOON.match(after):
-        return [value + 12]
+        return [100 - int(digits.ljust(2, "0"))], []
+    if value <= 12 and (half := _HALF_DAY.match(after)):
+        hour = value % 12 + (12 if half[2] in "pP" else 0)
+        hours = [hour] if hour else [0, 24]
+        return hours, [] if half[1] else hours  # 9–5 pm starts in the morning
+    if 12 <= value < 24 and _HOUR.match(after):
+        return [value - 12], [value] if value > 12 else []
     if len(digits) == 4 and _DECADE.match(after):  # the 1990s, the 90s, 20世纪90年代
-        return [value % 100, value // 100 + 1]
+        return [value % 100, value // 100 + 1], [value]
     if len(digits) == 2 and (year := _YEAR_BEFORE.search(before)):  # 1914–18
-        return [int(year[1]) * 100 + value]
+        return [int(year[1]) * 100 + value], []
     if len(digits) == 2 and (
         re.search(r"\d[/.]\d\d?[/.]$|['’]\s?$", before) or _DECADE.match(after)
     ):
-        return [1900 + value, 2000 + value]
-    return []
+        return [1900 + value, 2000 + value], []
+    return [], []
