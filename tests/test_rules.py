@@ -9,6 +9,8 @@ from icu4py.messageformat import MessageFormat
 from qelens.highlight.rules import check_rules
 from qelens.records import MAX_CHARACTERS, Segment
 
+FILES = "{n, plural, one {# file} other {# files}}"
+
 
 def spans(source, translation, **fields):
     sides = check_rules(Segment(source, translation, **fields))
@@ -88,6 +90,27 @@ def spans(source, translation, **fields):
         ("Write to Ann@example.com.", "(ann@example.com)"),
         ("%s has %d", "%2$d hat %1$s"),
         ("{{ limit }}", "{{limit}}"),
+        ("{} of {}", "{1} の {0}"),
+        ("**https://a.org**, `www.b.org`", "https://A.org und www.b.org"),
+        ("[x](https://a.org/b_(c))-based", "auf [y](https://a.org/b_(c)) basierend"),
+        ("the www.a-b.org site", "die www.a-b.org-Website"),
+        ("Mail a@b.org", "a@b.org-ra írjon"),
+        (
+            '<a href="/en/" title="Edit %s">%d x</a>',
+            '%2$d <a title="%1$s ändern" href="/de/">x</a>',
+        ),
+        ("<p><b><i>a</i></b><br></p>", "<p><i><b>a<br/></b></i></p>"),
+        ("%d%% done", "%d %% fertig"),
+        ("for $5 or $amount", "für 5 $US oder $amount"),
+        ("{n} cat | {n} cats", "{n} кот | {n} кота | {n} котов"),
+        ("one cat|%d cats", "%d chat|%d chats"),
+        ("{n, plural, one {1 cat} other {# cats}}", "{n}只猫"),
+        ("{n, plural, =0 {no} other {#}}", "{n, plural, few {{n} a} other {{n}}}"),
+        (FILES + " of {total}", FILES + " von {total}"),
+        (
+            f"{{g, select, x {{{FILES}}} other {{No}}}} in {{dir}}",
+            "{dir}: {g, select, other {{n} Dateien}}",
+        ),
         ("{name}, hello {name}", "Hallo {name}"),
         ('<a title="Home">go</a>', '<a title="Start">los</a>'),
         ("Tom &amp; Ann", "Tom und Ann"),
@@ -133,6 +156,36 @@ def test_right_translations_have_no_finding(source, translation):
         ("%s: %d", "%d: %s", "placeholder", [], ["%d", "%s"]),
         ("<b>Hi</b>", "<b>Hallo", "placeholder", ["</b>"], []),
         ("<b>Hi</b>", "</b>Hallo<b>", "placeholder", [], ["</b>"]),
+        ("<b>a</b> <i>c</i>", "<b>a<i></b>c</i>", "placeholder", [], ["</b>"]),
+        ('<a href="%s">x</a>', '<a href="">y</a>', "placeholder", ['<a href="%s">'], []),
+        ("<a href=/a>x</a>", "<a>y</a>", "placeholder", ["<a href=/a>"], []),
+        ("<img alt={a}>", "<img alt={b}>", "placeholder", ["<img alt={a}>"], ["<img alt={b}>"]),
+        ("<img alt=%s>%d", "%d<img alt=%s>", "placeholder", [], ["%d", "<img alt=%s>"]),
+        (
+            "<img src=http://a>",
+            "<img src=http://b>",
+            "placeholder",
+            ["<img src=http://a>"],
+            ["<img src=http://b>"],
+        ),
+        ("$count items", "$anzahl Dinge", "placeholder", ["$count"], ["$anzahl"]),
+        ("Hi <%= a %>", "Hallo <%= b %>", "placeholder", ["<%= a %>"], ["<%= b %>"]),
+        ("%s | %s", "%s |", "placeholder", ["%s"], []),
+        ("%d%% done", "%d % fertig", "placeholder", [], ["%"]),
+        (FILES, FILES.replace("other", "andere"), "placeholder", [], ["} andere {"]),
+        (FILES, FILES.replace("other", "few"), "placeholder", [], ["{n, plural, one {"]),
+        (FILES + " of {a}", FILES + " von {b}", "placeholder", ["{a}"], ["{b}"]),
+        ("{n} files", "{n, plural, other {Dateien}}", "placeholder", ["{n}"], []),
+        (FILES, FILES[:-1], "placeholder", [], ["{n, plural, one {"]),
+        (FILES, FILES.replace("#", ""), "placeholder", ["#"], []),
+        (FILES, FILES.replace("plural", "Plural"), "placeholder", ["{n, plural, one {"], []),
+        (
+            "{g, select, male {He} other {It}}",
+            "{g, select, Mann {Er} other {Es}}",
+            "placeholder",
+            [],
+            ["{g, select, Mann {"],
+        ),
         ("%d files", "Dateien", "placeholder", ["%d"], []),
         ("Hello", " \n", "empty", ["Hello"], []),
         ("<b>Hi</b>", "<b></b>", "empty", ["<b>Hi</b>"], []),
@@ -193,6 +246,7 @@ PIECES = [
     "000",
     "a",
 ]
+PIECES += ["<a href=%s>", "{n, plural, one {", "} other {", "#", "%%", "$abc", "|", " pm", "(", ")"]
 TEXT = st.lists(st.sampled_from(PIECES), max_size=16).map("".join)
 
 
@@ -211,7 +265,26 @@ def test_a_text_agrees_with_itself(text):
 
 @pytest.mark.parametrize(
     "piece",
-    ["1", "1,", "1 000 ", "1-", "1/2 ", "½", " .5", "a", "a.", "a@", "www.", "aB", "%s", "9万"],
+    [
+        "1",
+        "1,",
+        "1 000 ",
+        "1-",
+        "1/2 ",
+        "½",
+        " .5",
+        "a",
+        "a.",
+        "a@",
+        "www.",
+        "www.(",
+        "www.a-",
+        "<a x=%s>",
+        FILES,
+        "aB",
+        "%s",
+        "9万",
+    ],
 )
 def test_time_grows_in_step_with_length(piece):
     repeats = MAX_CHARACTERS // len(piece)

@@ -2,13 +2,18 @@
 
 import re
 from collections import Counter
+from itertools import count
+from operator import add
 
+from qelens.highlight.choice_rule import broken_choices
 from qelens.records import Segment
 from qelens.text.placeholders import Placeholder, find_placeholders
+from qelens.text.words import Offsets
 
 Sides = tuple[list[Placeholder], list[Placeholder]]
 
 _UNNAMED = re.compile(r"%[a-zA-Z@]+|\{\}")
+_TAG = re.compile(r"</?\w")
 _POSITION = re.compile(r"(?<=^%)\d+\$")
 _COUNT = re.compile(r"^%(\d+\$)?l*[diu]$|\)[diu]$|count|num|total|limit|\bn\b", re.IGNORECASE)
 
@@ -23,20 +28,66 @@ def placeholders_of(segment: Segment) -> Sides:
 
 
 def wrong_placeholders(segment: Segment, sides: Sides) -> Sides:
-    """Those of each side that have no counterpart, or are in an order that cannot work."""
-    source, target = ([found for found in side if found.key] for side in sides)
+    """Those of each side that have no counterpart, or are in a form or order that cannot work."""
+    broken = broken_choices(segment, *sides)
+    lost, added = map(_distinct, map(add, _mismatched(segment, sides), broken, strict=True))
+    return lost, added
+
+
+def bare_percent_signs(source: str, target: str) -> list[Offsets]:
+    """In texts without their placeholders. Where the source needs %%, a lone % breaks printf."""
+
+    def bare(text: str) -> list[Offsets]:
+        return [found.span() for found in re.finditer("%%?", text) if found[0] == "%"]
+
+    return bare(target) if "%%" in source and not bare(source) else []
+
+
+def _mismatched(segment: Segment, sides: Sides) -> Sides:
+    source, target = map(_with_keys, sides)
     reordered = any(_POSITION.search(_key(found)) for found in source + target)
     if reordered and any(_UNNAMED.fullmatch(_key(found)) for found in source + target):
         source, target = _without_positions(source), _without_positions(target)
+    if all(found.key != "{}" for found in target):
+        source = _numbered(source)
+    elif all(found.key != "{}" for found in source):
+        target = _numbered(target)
     # Plural forms in one string repeat their placeholders as often as the language has forms.
-    has_forms = "|" in segment.source or any(_key(found).endswith(",}") for found in source)
+    has_forms = any(found.subject for found in source + target) or _has_bars(segment)
     lost, added = _surplus(source, target, has_forms), _surplus(target, source, has_forms)
     if segment.plural and not (lost and added):
         return _without_count(lost, source), _without_count(added, target)
     if lost or added or has_forms:
         return lost, added
     swapped = [] if reordered else _swapped(source, target)
-    return [], swapped + ([] if _closed_early(source) else _closed_early(target))
+    return [], swapped + ([] if _misnested(source) else _misnested(target))
+
+
+def _with_keys(side: list[Placeholder]) -> list[Placeholder]:
+    """What a tag's attributes hold takes the tag's place in the text."""
+    return [
+        found._replace(key=key, is_markup=found.is_markup and key == found.key)
+        for found in side
+        for key in (found.key, *found.inner_keys)
+        if key
+    ]
+
+
+def _distinct(side: list[Placeholder]) -> list[Placeholder]:
+    return list({found.start: found for found in side}.values())
+
+
+def _has_bars(segment: Segment) -> bool:
+    """Whether bars set plural forms apart, and not the parts of a title such as "%s | %s"."""
+    is_title = " | " in segment.source and segment.source.count("|") == segment.translation.count(
+        "|"
+    )
+    return "|" in segment.source and not is_title
+
+
+def _numbered(side: list[Placeholder]) -> list[Placeholder]:
+    numbers = count()
+    return [f._replace(key=f"{{{next(numbers)}}}") if f.key == "{}" else f for f in side]
 
 
 def _key(placeholder: Placeholder) -> str:
@@ -74,13 +125,17 @@ def _swapped(source: list[Placeholder], target: list[Placeholder]) -> list[Place
     return [found for wanted, found in zip(*unnamed, strict=True) if found.key != wanted.key]
 
 
-def _closed_early(side: list[Placeholder]) -> list[Placeholder]:
-    opened: Counter[str] = Counter()
-    early = []
-    for found in side:
-        if _key(found).startswith("<"):
-            name, closes = _key(found).strip("</>").split()[0], _key(found).startswith("</")
-            opened[name] += -1 if closes else 1
-            if closes and opened[name] < 0:
-                early.append(found)
-    return early
+def _misnested(side: list[Placeholder]) -> list[Placeholder]:
+    """The first closing tag that does not close the innermost open one."""
+    tags = [
+        (found, _key(found).strip("</>").split()[0]) for found in side if _TAG.match(_key(found))
+    ]
+    paired = {name for found, name in tags if _key(found).startswith("</")}
+    opened: list[str] = []
+    for found, name in tags:
+        if _key(found).startswith("</"):
+            if not opened or opened.pop() != name:
+                return [found]
+        elif name in paired:
+            opened.append(name)
+    return []

@@ -2,22 +2,28 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from qelens.highlight.number_rule import compare_numbers
-from qelens.highlight.placeholder_rule import placeholders_of, wrong_placeholders
+from qelens.highlight.placeholder_rule import (
+    bare_percent_signs,
+    placeholders_of,
+    wrong_placeholders,
+)
 from qelens.records import Segment, Severity, Span
 from qelens.text.words import Offsets
 
 _TAKEN = "\0"  # stands in for text that an earlier rule has dealt with
 # Chinese, Japanese, Korean and Thai run on after an address with no space.
-_IN_ADDRESS = r"[^\s\0<>\"«»\u0e00-\u0eff\u2010-\u206f\u3000-\ud7ff\uff00-\uffef]"
+_IN_ADDRESS = r"[^\s\0()`<>\"«»\u0e00-\u0eff\u2010-\u206f\u3000-\ud7ff\uff00-\uffef]"
 _ADDRESS = re.compile(
-    rf"(?<![A-Za-z])(?:(?:https?|ftp)://|www\.){_IN_ADDRESS}+(?<![.,;:!?')\]।،؟])"
+    rf"(?<![A-Za-z])(?:(?:https?|ftp)://|www\.)(?:{_IN_ADDRESS}|\({_IN_ADDRESS}*+\))+"
+    r"(?<![.,;:!?'*\]।،؟])"
     r"|(?<![A-Za-z0-9._+-])[A-Za-z0-9._+-]++@[A-Za-z0-9-]++(?:\.[A-Za-z0-9-]++)++",
     re.IGNORECASE,
 )
 _CASE_ENDING = re.compile(r"[':][a-zäöüçğış]{1,5}$")  # as Turkish and Finnish put on an address
+_AFTER_HOST = re.compile(r"(?<=[a-z])-[^.]*+$")  # www.example.org-Website
 _LATIN = r"A-Za-z0-9_À-ɏ"
 _TOKEN = re.compile(rf"(?<![{_LATIN}-])(?:--)?[{_LATIN}]++(?:[./\\-][{_LATIN}]++)*+")
 _CODE = re.compile(
@@ -69,6 +75,10 @@ def check_rules(segment: Segment) -> tuple[SideFindings, SideFindings]:
         for placeholder in wrong:
             side.flag(placeholder.start, placeholder.end, "placeholder")
     _check_addresses(source, target)
+    for start, end in bare_percent_signs(source.rest, target.rest):
+        target.flag(start, end, "placeholder")
+    if any(found.subject for side in placeholders for found in side):
+        segment = replace(segment, plural=True)
     _verify_codes(source, target, segment.protected)
     for side, numbers in zip(
         sides, compare_numbers(source.rest, target.rest, segment), strict=True
@@ -85,7 +95,8 @@ def check_rules(segment: Segment) -> tuple[SideFindings, SideFindings]:
 def _check_addresses(source: _Side, target: _Side) -> None:
     def spelling(address: re.Match[str]) -> str:
         bare = _CASE_ENDING.sub("", address[0]).rstrip("/")
-        return bare if "/" in bare else bare.lower()
+        has_path = "/" in bare.replace("://", "", 1)
+        return bare if has_path else _AFTER_HOST.sub("", bare.lower())
 
     found = [list(_ADDRESS.finditer(side.rest)) for side in (source, target)]
     for side, own, other in zip((source, target), found, reversed(found), strict=True):

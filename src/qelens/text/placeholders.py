@@ -1,6 +1,7 @@
 """Variables and markup, which a translation must carry over but which are not words."""
 
 import re
+from collections.abc import Iterator
 from html.entities import html5
 from typing import NamedTuple
 
@@ -16,12 +17,12 @@ _COMMON = rf"""
     | (?P<tag> < (?P<closing>/?) (?P<name> [A-Za-z][\w:.-]*+ | \d{{1,2}} )
         (?P<attributes> (?: \s++ (?:{_ATTRIBUTE}) )*+ ) \s*+ (?P<void>/?) > )
     | (?P<entity> & (?: \#\d{{1,7}} | \#[xX][0-9a-fA-F]{{1,6}} | [A-Za-z]\w{{1,30}} ) ; )
-    | (?P<statement> \{{% [^{{}}%]++ %\}} )
+    | (?P<statement> \{{% [^{{}}%]++ %\}} | <% [^<>%]++ %> )
     | (?P<mustache> \{{\{{\{{ [^{{}}]++ \}}\}}\}} | \{{\{{ [^{{}}]++ \}}\}} )
     | (?P<named>
         [$%\#]? \{{ (?: \ ?[$-]?[\w.\[\]]++\ ? )? (?:![rsa])? (?: :[^{{}}\s]{{1,20}} )?
             (?: ,\ ?(?:number|date|time|spellout|ordinal) [^{{}}]{{0,40}} )? \}}
-        | \$\( \w++ \) | \$ [A-Za-z_]\w++ \$
+        | \$\( \w++ \) | \$ [A-Za-z_]\w++ \$ | (?<![\w$]) \$ [a-z][A-Za-z0-9_]{{2,}}+
         | % [A-Za-z_][A-Za-z0-9_.]{{2,}}+ % (?![A-Za-z(])
         | %\( [\w.]++ \) [-+\#0]?\d{{0,2}}(?:\.\d{{1,2}})? {_PRINTF_TYPE}
         | % L?[1-9] (?![\d$]|[.,]\d|{_PRINTF_TYPE}) )
@@ -31,16 +32,22 @@ _COMMON = rf"""
 # ICU's {n, plural, one {# file} other {# files}}: the branches are text, and the rest is not.
 _CHOICE = r"""
     \{ \s*+ (?P<subject>\w++) \s*+ , \s*+ (?:plural|selectordinal|select) \s*+ , \s*+
-    (?:offset:\d++\s*+)? =?\w++ \s*+ \{
+    (?:offset:\d++\s*+)? (?P<first>=?\w++) \s*+ \{
 """
 _PLAIN = re.compile(rf"(?=[%<&{{$\#])(?:{_COMMON})", re.VERBOSE)
 _HAS_CHOICE = re.compile(_CHOICE, re.VERBOSE)
-_WITH_CHOICES = re.compile(
-    rf"(?P<choice>{_CHOICE}) | {_COMMON} | (?P<branch>\}}(?:\s*+=?\w++\s*+\{{)?) | (?P<count>\#)",
-    re.VERBOSE,
+# By how many of a message's braces are open: none, an odd number or an even one.
+_OUTSIDE, _BETWEEN_BRANCHES, _IN_BRANCH = (
+    re.compile(rf"(?P<choice>{_CHOICE}) | {_COMMON} {more}", re.VERBOSE)
+    for more in (
+        "",
+        r"| (?P<branch>\})",
+        r"| (?P<branch> \} (?: \s*+ (?P<next>=?\w++) \s*+ \{ )? ) | (?P<count>\#)",
+    )
 )
 _CLOSING_TAG = re.compile(r"</([\w:.-]++)\s*+>")
 _TAG_ID = re.compile(r"""\sid\s*=\s*["']?([^\s"'>]*)""")
+_LINK = re.compile(r"""\s(href|src)\s*=\s*["']?((?:https?://[^\s"'%{$]*)?)""", re.IGNORECASE)
 _PERCENTAGE = re.compile(r"(?<=\d)%[a-z][a-z'’]|(?<=\d\s)%[a-z]{3}")  # 100%ige, 50 %ige
 _HTML = (
     "a abbr b big blockquote br button cite code dd del div dl dt em font h1 h2 h3 h4 h5 h6 hr i "
@@ -55,13 +62,25 @@ class Placeholder(NamedTuple):
     is_markup: bool  # Markup wraps words; a variable stands in for one.
     # Equal for two spellings of one placeholder. None if a translation is free to drop it.
     key: str | None = None
+    inner_keys: tuple[str, ...] = ()  # a tag's link, and the variables in its attributes
+    subject: str | None = None  # of an ICU choice
+    selector: str | None = None  # of the ICU branch that it opens
 
 
 def find_placeholders(text: str) -> list[Placeholder]:
     """In text order, and never overlapping."""
     closed = set(_CLOSING_TAG.findall(text))
-    pattern = _WITH_CHOICES if _HAS_CHOICE.search(text) else _PLAIN
-    return [found for match in pattern.finditer(text) if (found := _interpret(match, closed))]
+    matches = _in_message(text) if _HAS_CHOICE.search(text) else _PLAIN.finditer(text)
+    return [found for match in matches if (found := _interpret(match, closed))]
+
+
+def _in_message(text: str) -> Iterator[re.Match[str]]:
+    pattern, position, depth = _OUTSIDE, 0, 0
+    while match := pattern.search(text, position):
+        yield match
+        position = match.end()
+        depth += match[0].count("{") - match[0].count("}")
+        pattern = _OUTSIDE if depth <= 0 else _BETWEEN_BRANCHES if depth % 2 else _IN_BRANCH
 
 
 def _interpret(match: re.Match[str], closed: set[str]) -> Placeholder | None:
@@ -70,20 +89,32 @@ def _interpret(match: re.Match[str], closed: set[str]) -> Placeholder | None:
         case "tag" if _is_tag(match, closed):
             id_ = _TAG_ID.search(match["attributes"])
             label = match["name"].lower() + (f" {id_[1]}" if id_ else "")
-            return Placeholder(start, end, True, f"<{match['closing']}{label}>")
+            key = f"<{match['closing']}{label}>"
+            return Placeholder(start, end, True, key, _inner_keys(match["attributes"]))
         case "entity" if match[0][1] == "#" or match[0][1:] in html5:
             return Placeholder(start, end, True)
         case "statement" | "mustache":
-            return Placeholder(start, end, match[0][1] == "%", "".join(match[0].split()))
+            is_markup = match[0][1] == "%" and match[0][2] != "="
+            return Placeholder(start, end, is_markup, "".join(match[0].split()))
         case "named":
             return Placeholder(start, end, False, match[0])
         case "printf" if not _PERCENTAGE.match(match.string, start):
             return Placeholder(start, end, False, f"%{match['position'] or ''}{match['type']}")
         case "choice":
-            return Placeholder(start, end, True, f"{{{match['subject']},}}")
-        case "branch" | "count":
-            return Placeholder(start, end, match.lastgroup == "branch")
+            subject = match["subject"]
+            return Placeholder(start, end, True, f"{{{subject}}}", (), subject, match["first"])
+        case "branch":
+            return Placeholder(start, end, True, selector=match.groupdict().get("next"))
+        case "count":
+            return Placeholder(start, end, False)
     return None
+
+
+def _inner_keys(attributes: str) -> tuple[str, ...]:
+    # A relative link often has the language in it, so only its presence counts.
+    links = [f"{name.lower()}={address}" for name, address in _LINK.findall(attributes)]
+    variables = (_interpret(match, set()) for match in _PLAIN.finditer(attributes))
+    return (*links, *(found.key for found in variables if found and found.key))
 
 
 def _is_tag(match: re.Match[str], closed: set[str]) -> bool:
