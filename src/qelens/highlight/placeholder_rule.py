@@ -14,6 +14,8 @@ Sides = tuple[list[Placeholder], list[Placeholder]]
 
 _UNNAMED = re.compile(r"%[a-zA-Z@]+|\{\}")
 _TAG = re.compile(r"</?\w")
+# For strftime, where each locale takes the fields that it needs.
+_DATE_FORMAT = re.compile(r"%[-_0EO]?[YyM](?![a-z])|%[aAbB],? %")
 _POSITION = re.compile(r"(?<=^%)\d+\$")
 _COUNT = re.compile(r"^%(\d+\$)?l*[diu]$|\)[diu]$|count|num|total|limit|\bn\b", re.IGNORECASE)
 
@@ -45,6 +47,10 @@ def bare_percent_signs(source: str, target: str) -> list[Offsets]:
 
 def _mismatched(segment: Segment, sides: Sides) -> Sides:
     source, target = map(_with_keys, sides)
+    if _DATE_FORMAT.search(segment.source) and "%s" not in segment.source:
+        source, target = (
+            [f for f in side if f.key and f.key[0] != "%"] for side in (source, target)
+        )
     reordered = any(_POSITION.search(_key(found)) for found in source + target)
     if reordered and any(_UNNAMED.fullmatch(_key(found)) for found in source + target):
         source, target = _without_positions(source), _without_positions(target)
@@ -121,7 +127,10 @@ def _without_count(surplus: list[Placeholder], side: list[Placeholder]) -> list[
 
 def _swapped(source: list[Placeholder], target: list[Placeholder]) -> list[Placeholder]:
     """Unnamed arguments are filled in order, so "%s: %d" cannot become "%d: %s"."""
-    unnamed = ([f for f in side if _UNNAMED.fullmatch(_key(f))] for side in (source, target))
+    unnamed = (
+        [f for f in side if _UNNAMED.fullmatch(_key(f)) and f.key != "{}"]
+        for side in (source, target)
+    )
     return [found for wanted, found in zip(*unnamed, strict=True) if found.key != wanted.key]
 
 

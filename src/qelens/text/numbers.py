@@ -20,7 +20,7 @@ _GROUPED = re.compile(r"[1-9]\d{0,2}(?:([,. ])\d{2,3})?(?:\1\d{2,3})*(?<=\D\d{3}
 _SEPARATORS = str.maketrans("\xa0\u2009\u202f'’٬٫", "      .")
 _DATE = re.compile(r"\d\d?\.\d\d?\.(?:\d\d|\d{4})|\d{4}\.\d\d?\.\d\d?|[0-3]?\d\.[0-5]\d")
 _MINUS = re.compile(
-    r"(?:(?<![^\s(])(?<![\d%.]\s)[-−–]|(?<=[\u4e00-\u9fff])(?<![年月日])[-−]"
+    r"(?:(?<![^\s(（，、：；=])(?<![\d%.]\s)[-−–]|(?<=[\u4e00-\u9fff])(?<![年月日])[-−]"
     r"|(?:minus|miinus|moins|menos|meno|минус|零下|负)\s?)$"
 )
 _RANGE_END = r"(?:\s?[-–]\s?\d\d?(?::\d\d)?)?"

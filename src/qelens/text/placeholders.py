@@ -11,30 +11,31 @@ _ATTRIBUTE = r"""
     [\w:@.-]++ \s*+ = \s*+ (?: "[^"<]*+" | '[^'<]*+' | [^\s"'<>]++ )
     | (?: checked|controls|disabled|download|hidden|open|readonly|required|selected ) \b
 """
-_PRINTF_TYPE = r"(?:hh?|ll?|[zjt])?[sdiufFgGeExXocpr@]"
+_PRINTF_TYPE = r"(?:hh?|ll?|[Lzjt])?[sdiufFgGeExXocprm@]"
 _COMMON = rf"""
     (?P<escape> %% | (?:%[0-9A-F]{{2}}){{2,}}+ | %[1-9]\d[a-zA-Z]{{2}} )  # also %20 in an address
     | (?P<tag> < (?P<closing>/?) (?P<name> [A-Za-z][\w:.-]*+ | \d{{1,2}} )
         (?P<attributes> (?: \s++ (?:{_ATTRIBUTE}) )*+ ) \s*+ (?P<void>/?) > )
     | (?P<entity> & (?: \#\d{{1,7}} | \#[xX][0-9a-fA-F]{{1,6}} | [A-Za-z]\w{{1,30}} ) ; )
+    | (?P<colour> \x1b \[ [\d;]{{0,20}} m )
     | (?P<statement> \{{% [^{{}}%]++ %\}} | <% [^<>%]++ %> )
     | (?P<mustache> \{{\{{\{{ [^{{}}]++ \}}\}}\}} | \{{\{{ [^{{}}]++ \}}\}} )
     | (?P<named>
-        [$%\#]? \{{ (?: \ ?[$-]?[\w.\[\]]++\ ? )? (?:![rsa])? (?: :[^{{}}\s]{{1,20}} )?
+        [$%\#]? \{{ (?: \ ?[$-]?\w[\w.\[\]]*+\ ? )? (?:![rsa])? (?: :[^{{}}\s]{{1,20}} )?
             (?: ,\ ?(?:number|date|time|spellout|ordinal) [^{{}}]{{0,40}} )? \}}
-        | \$\( \w++ \) | \$ [A-Za-z_]\w++ \$ | (?<![\w$]) \$ [a-z][A-Za-z0-9_]{{2,}}+
+        | \$\( \w++ \) | \$ [A-Za-z_]\w++ \$ | \$ [a-z][A-Za-z0-9_]{{2,}}+
         | % [A-Za-z_][A-Za-z0-9_.]{{2,}}+ % (?![A-Za-z(])
         | %\( [\w.]++ \) [-+\#0]?\d{{0,2}}(?:\.\d{{1,2}})? {_PRINTF_TYPE}
-        | % L?[1-9] (?![\d$]|[.,]\d|{_PRINTF_TYPE}) )
-    | (?P<printf> % (?P<position>\d{{1,2}}\$)? [-+\#0]?(?:\d{{1,2}}|\*)?(?:\.(?:\d{{1,2}}|\*))?
-        (?P<type>{_PRINTF_TYPE}) )
+        | % L?[1-9] (?![\d$]|[.,]\d|(?<!1)(?!m){_PRINTF_TYPE}) )  # Qt's %1s and %2m have units
+    | (?P<printf> % (?P<position>\d{{1,2}}\$)? [-+\#0']{{0,2}} (?:\d{{1,2}}|\*)?
+        (?:\.(?:\d{{1,3}}|\*))? (?P<type>{_PRINTF_TYPE}) )
 """
 # ICU's {n, plural, one {# file} other {# files}}: the branches are text, and the rest is not.
 _CHOICE = r"""
     \{ \s*+ (?P<subject>\w++) \s*+ , \s*+ (?:plural|selectordinal|select) \s*+ , \s*+
     (?:offset:\d++\s*+)? (?P<first>=?\w++) \s*+ \{
 """
-_PLAIN = re.compile(rf"(?=[%<&{{$\#])(?:{_COMMON})", re.VERBOSE)
+_PLAIN = re.compile(rf"(?=[%<&{{$\#\x1b])(?:{_COMMON})", re.VERBOSE)
 _HAS_CHOICE = re.compile(_CHOICE, re.VERBOSE)
 # By how many of a message's braces are open: none, an odd number or an even one.
 _OUTSIDE, _BETWEEN_BRANCHES, _IN_BRANCH = (
@@ -48,7 +49,7 @@ _OUTSIDE, _BETWEEN_BRANCHES, _IN_BRANCH = (
 _CLOSING_TAG = re.compile(r"</([\w:.-]++)\s*+>")
 _TAG_ID = re.compile(r"""\sid\s*=\s*["']?([^\s"'>]*)""")
 _LINK = re.compile(r"""\s(href|src)\s*=\s*["']?((?:https?://[^\s"'%{$]*)?)""", re.IGNORECASE)
-_PERCENTAGE = re.compile(r"(?<=\d)%[a-z][a-z'’]|(?<=\d\s)%[a-z]{3}")  # 100%ige, 50 %ige
+_PERCENTAGE = re.compile(r"(?<=\d)%[a-z'][a-z'’]|(?<=\d\s)%[a-z]{3}")  # 100%ige, 50 %ige
 _HTML = (
     "a abbr b big blockquote br button cite code dd del div dl dt em font h1 h2 h3 h4 h5 h6 hr i "
     "img ins kbd li mark ol p pre q s samp small span strike strong sub sup td th tr tt u ul wbr"
@@ -93,13 +94,16 @@ def _interpret(match: re.Match[str], closed: set[str]) -> Placeholder | None:
             return Placeholder(start, end, True, key, _inner_keys(match["attributes"]))
         case "entity" if match[0][1] == "#" or match[0][1:] in html5:
             return Placeholder(start, end, True)
+        case "colour":
+            return Placeholder(start, end, True)
         case "statement" | "mustache":
             is_markup = match[0][1] == "%" and match[0][2] != "="
             return Placeholder(start, end, is_markup, "".join(match[0].split()))
         case "named":
             return Placeholder(start, end, False, match[0])
         case "printf" if not _PERCENTAGE.match(match.string, start):
-            return Placeholder(start, end, False, f"%{match['position'] or ''}{match['type']}")
+            kind = match["type"].replace("i", "d")
+            return Placeholder(start, end, False, f"%{match['position'] or ''}{kind}")
         case "choice":
             subject = match["subject"]
             return Placeholder(start, end, True, f"{{{subject}}}", (), subject, match["first"])
