@@ -45,6 +45,7 @@ def write_report(title: str, sections: Sequence[Section], folder: Path) -> None:
     environment = templates()
     environment.filters |= {
         "cell": _cell,
+        "is_long": _is_long,
         "latex": _latex,
         "latex_columns": _latex_columns,
         "unnumbered": _unnumbered,
@@ -67,9 +68,12 @@ def _latex(text: str) -> str:
 
 
 def _latex_columns(table: pd.DataFrame) -> str:
-    """Long text wraps, as the whole table would otherwise be shrunk to fit it."""
-    is_long = (table.map(_cell).map(len) > _LONGEST_UNWRAPPED).any()
-    return "".join("p{6cm}" if wraps else "l" for wraps in is_long)
+    return "".join("p{6cm}" if wraps else "l" for wraps in table.map(_is_long).any())
+
+
+def _is_long(value: object) -> bool:
+    """Long text wraps, as its table would otherwise run off the page."""
+    return len(_cell(value)) > _LONGEST_UNWRAPPED
 
 
 def _unnumbered(title: str) -> str:

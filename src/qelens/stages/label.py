@@ -55,9 +55,9 @@ def label(
     names = list(TEXT_SIGNALS)
     on_dev, on_train = _signals(stored["dev"], dev), _signals(stored["train"], train)
     if teacher:
-        names += TEACHER_SIGNALS if settings.attention_signal else TEACHER_SIGNALS[:1]
         measure = _with_attention if settings.attention_signal else _word_head_alone
         dev_scores, train_scores = measure(Model.load(teacher), dev, train)
+        names += TEACHER_SIGNALS[: len(dev_scores[0].target)]
         on_dev = list(map(_joined, on_dev, dev_scores, strict=True))
         on_train = list(map(_joined, on_train, train_scores, strict=True))
     mixture = Mixture.fit(names, on_dev, dev)
