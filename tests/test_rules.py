@@ -180,6 +180,7 @@ def test_right_translations_have_no_finding(source, translation):
         ("$count items", "$anzahl Dinge", "placeholder", ["$count"], ["$anzahl"]),
         ("Hi <%= a %>", "Hallo <%= b %>", "placeholder", ["<%= a %>"], ["<%= b %>"]),
         ("No %.250s here", "Hier nicht", "placeholder", ["%.250s"], []),
+        ("At most %MAX%", "Höchstens", "placeholder", ["%MAX%"], []),
         ("%s | %s", "%s |", "placeholder", ["%s"], []),
         ("%d%% done", "%d % fertig", "placeholder", [], ["%"]),
         (FILES, FILES.replace("other", "andere"), "placeholder", [], ["} andere {"]),

@@ -15,7 +15,7 @@ Sides = tuple[list[Placeholder], list[Placeholder]]
 _UNNAMED = re.compile(r"%[a-zA-Z@]+|\{\}")
 _TAG = re.compile(r"</?\w")
 # For strftime, where each locale takes the fields that it needs.
-_DATE_FORMAT = re.compile(r"%[-_0EO]?[YyM](?![a-z])|%[aAbB],? %")
+_DATE_FORMAT = re.compile(r"%[-_0EO]?[YyM](?![A-Za-z_])|%[aAbB],? %")
 _POSITION = re.compile(r"(?<=^%)\d+\$")
 _COUNT = re.compile(r"^%(\d+\$)?l*[diu]$|\)[diu]$|count|num|total|limit|\bn\b", re.IGNORECASE)
 
@@ -54,10 +54,8 @@ def _mismatched(segment: Segment, sides: Sides) -> Sides:
     reordered = any(_POSITION.search(_key(found)) for found in source + target)
     if reordered and any(_UNNAMED.fullmatch(_key(found)) for found in source + target):
         source, target = _without_positions(source), _without_positions(target)
-    if all(found.key != "{}" for found in target):
-        source = _numbered(source)
-    elif all(found.key != "{}" for found in source):
-        target = _numbered(target)
+    if any(found.key == "{0}" for found in source + target):
+        source, target = _numbered(source), _numbered(target)
     # Plural forms in one string repeat their placeholders as often as the language has forms.
     has_forms = any(found.subject for found in source + target) or _has_bars(segment)
     lost, added = _surplus(source, target, has_forms), _surplus(target, source, has_forms)
