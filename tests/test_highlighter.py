@@ -75,6 +75,12 @@ def test_a_bad_segment_gets_an_error_and_spares_the_rest(highlighter, segment, m
     assert (good["id"], good["error"]) == ("x", None)
 
 
+@pytest.mark.parametrize("texts", [("%d%%", "%d\xa0%%"), ("(%s)", "（%s）"), ("1-3", "1–3")])
+def test_punctuation_around_what_matches_is_not_judged(highlighter, texts):
+    (result,) = highlighter.highlight(*texts)
+    assert (result["score"], result["spans"], result["source_spans"]) == (100, [], [])
+
+
 def test_an_empty_translation_scores_zero(highlighter):
     (result,) = highlighter.highlight(SOURCE, " ")
     assert (result["score"], result["source_spans"][0]["text"]) == (0, SOURCE)

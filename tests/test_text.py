@@ -56,6 +56,23 @@ def test_pretokenized_words_are_those_between_spaces(text):
     assert word_texts(text, pretokenized=True) == text.split()
 
 
+@pytest.mark.parametrize(
+    ("label", "words", "pieces"),
+    [
+        ("Sa_ve as", ["Sa_ve", "as"], ["Save", "as"]),
+        ("E&xit {file_name}", ["E&xit"], ["Exit", "X"]),
+        ("&Open…", ["&Open", "…"], ["Open", "…"]),
+        ("保存(_S)", ["保存"], ["保存"]),
+        ("R&D", ["R", "&", "D"], ["R", "&", "D"]),
+        ("max_file_size", ["max_file_size"], ["max_file_size"]),
+    ],
+)
+def test_the_model_does_not_read_a_menus_key(label, words, pieces):
+    found = split_words(label)
+    assert [label[start:end] for start, end in found.offsets] == words
+    assert found.pieces == pieces
+
+
 def test_raw_and_tokenised_text_reach_the_model_alike():
     tokenised = split_words("Well , it is well-known ( really ) .", pretokenized=True)
     assert tokenised.pieces == split_words("Well, it is well-known (really).").pieces

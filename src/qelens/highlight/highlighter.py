@@ -8,6 +8,7 @@ from itertools import batched, islice
 from pathlib import Path
 
 import numpy as np
+import regex
 
 from qelens.attribution import attributor_class
 from qelens.attribution.base import Attributor, Explained
@@ -29,6 +30,7 @@ from qelens.text.words import Words, split_words
 # What is left of the score after a rule's finding on either side, by its severity.
 _RULE_FACTOR = {"minor": 0.9, "major": 0.6}
 _CHUNK = 4096  # segments sorted by length together; bounds the working memory
+_PUNCTUATION = regex.compile(r"\p{P}+")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -205,11 +207,12 @@ def refusal(segment: Segment) -> str | None:
 
 
 def _all_verified(sides: Sequence[Words], findings: Sequence[SideFindings]) -> bool:
-    """Whether the segment is only numbers, addresses or codes that were rightly carried over."""
+    """Whether the segment is only punctuation, and what the rules found rightly carried over."""
     for words, found in zip(sides, findings, strict=True):
         verified = coverage(words.text, found.verified)
-        if not all(all(verified[start:end]) for start, end in words.offsets):
-            return False
+        for start, end in words.offsets:
+            if not (all(verified[start:end]) or _PUNCTUATION.fullmatch(words.text, start, end)):
+                return False
     return True
 
 

@@ -17,7 +17,7 @@ _COMMON = rf"""
     | (?P<tag> < (?P<closing>/?) (?P<name> [A-Za-z][\w:.-]*+ | \d{{1,2}} )
         (?P<attributes> (?: \s++ (?:{_ATTRIBUTE}) )*+ ) \s*+ (?P<void>/?) > )
     | (?P<entity> & (?: \#\d{{1,7}} | \#[xX][0-9a-fA-F]{{1,6}} | [A-Za-z]\w{{1,30}} ) ; )
-    | (?P<colour> \x1b \[ [\d;]{{0,20}} m )
+    | (?P<styling> \x1b \[ [\d;]{{0,20}} m | [(（] [_&][A-Z\d] [)）] )  # a colour, or a menu's key
     | (?P<statement> \{{% [^{{}}%]++ %\}} | <% [^<>%]++ %> )
     | (?P<mustache> \{{\{{\{{ [^{{}}]++ \}}\}}\}} | \{{\{{ [^{{}}]++ \}}\}} )
     | (?P<named>
@@ -35,7 +35,7 @@ _CHOICE = r"""
     \{ \s*+ (?P<subject>\w++) \s*+ , \s*+ (?:plural|selectordinal|select) \s*+ , \s*+
     (?:offset:\d++\s*+)? (?P<first>=?\w++) \s*+ \{
 """
-_PLAIN = re.compile(rf"(?=[%<&{{$\#\x1b])(?:{_COMMON})", re.VERBOSE)
+_PLAIN = re.compile(rf"(?=[%<&{{$\#\x1b(（])(?:{_COMMON})", re.VERBOSE)
 _HAS_CHOICE = re.compile(_CHOICE, re.VERBOSE)
 # By how many of a message's braces are open: none, an odd number or an even one.
 _OUTSIDE, _BETWEEN_BRANCHES, _IN_BRANCH = (
@@ -94,7 +94,7 @@ def _interpret(match: re.Match[str], closed: set[str]) -> Placeholder | None:
             return Placeholder(start, end, True, key, _inner_keys(match["attributes"]))
         case "entity" if match[0][1] == "#" or match[0][1:] in html5:
             return Placeholder(start, end, True)
-        case "colour":
+        case "styling":
             return Placeholder(start, end, True)
         case "statement" | "mustache":
             is_markup = match[0][1] == "%" and match[0][2] != "="

@@ -15,6 +15,9 @@ NO_WORD = -1
 VARIABLE = "X"
 _UNSPACED = re.compile(r"\S+")
 _SHORT_WORD_AND_STOP = re.compile(r"\b(\w\w?) ?\. *$")
+# What marks a menu's key, as in Sa_ve, &Open and E&xit, but not R&D. The model does not read it.
+_MNEMONIC = re.compile(r"_(?=[^\W_])|(?<!\w)&(?=\w)|&(?=[^\W\dA-Z])")
+_LONGEST_LABEL = 80
 _INVISIBLE = "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
 
 
@@ -39,6 +42,7 @@ class Words:
 def split_words(text: str, pretokenized: bool = False) -> Words:
     """Find words with ICU, leaving out placeholders; or take them as split by spaces."""
     words = Words(text, [], [], [], [])
+    is_label = not pretokenized and len(text) <= _LONGEST_LABEL
 
     def add_piece(piece: str, word: int, start: int) -> None:
         words.pieces.append(piece)
@@ -46,8 +50,13 @@ def split_words(text: str, pretokenized: bool = False) -> Words:
         words.piece_starts.append(start)
 
     def add_words(start: int, end: int) -> None:
-        for left, right in _icu_pieces(text, start, end):
-            piece = text[left:right]
+        marks = _MNEMONIC.findall(text, start, end) if is_label else []
+        # ICU keeps an underscore inside its word, and would cut at an ampersand.
+        read = _MNEMONIC.sub("_", text) if len(marks) == 1 else text
+        for left, right in _icu_pieces(read, start, end):
+            piece = read[left:right]
+            if len(marks) == 1:
+                piece = piece.replace("_", "") or piece
             if pretokenized and words.offsets and words.offsets[-1][1] == left:
                 words.offsets[-1] = (words.offsets[-1][0], right)
             elif pretokenized or piece.strip(_INVISIBLE):
