@@ -81,6 +81,11 @@ def test_punctuation_around_what_matches_is_not_judged(highlighter, texts):
     assert (result["score"], result["spans"], result["source_spans"]) == (100, [], [])
 
 
+@pytest.mark.parametrize("texts", [("5%", "5"), ("5%", "5‰"), ("%d%%", "%d")])
+def test_a_percent_sign_is_more_than_punctuation(highlighter, texts):
+    assert highlighter.highlight(*texts)[0]["source_words"][0]["risk"] > 0
+
+
 def test_an_empty_translation_scores_zero(highlighter):
     (result,) = highlighter.highlight(SOURCE, " ")
     assert (result["score"], result["source_spans"][0]["text"]) == (0, SOURCE)

@@ -107,6 +107,17 @@ def spans(source, translation, **fields):
         ("Use {} with -exec%s", "Mit -exec%s nur {}"),
         ("{...} at the start", "{…} am Anfang"),
         ("%1s or %2m ago", "vor %1 Sek. oder %2 Min."),
+        ("%m/%d", "%d.%m"),
+        ("%d %b", "%m月%d日"),
+        ("2.5 billion", "2,5 mil milhões"),
+        ("2 trillion", "2 लाख करोड़"),
+        ("5 thousand kilowatts", "5000千瓦"),
+        ("the .7z file", "die 7z-Datei"),
+        ("Sales ($million)", "Umsatz (Mio. $)"),
+        ("Value in %", "Değerin %'si"),
+        ("One apple | %d apples", "%d pomme | %d pommes"),
+        ("18–24 Uhr", "6 pm–12 midnight"),
+        ('<a href="http://a/%s/">x %d</a>', '%2$d <a href="http://a/%1$s">y</a>'),
         ("Bad name", "\x1b[1mFalscher\x1b[0m Name"),
         ("1=yes, -1=default", "1=是，-1=默认"),
         ("$count items", "有$count个"),
@@ -181,6 +192,31 @@ def test_right_translations_have_no_finding(source, translation):
         ("Hi <%= a %>", "Hallo <%= b %>", "placeholder", ["<%= a %>"], ["<%= b %>"]),
         ("No %.250s here", "Hier nicht", "placeholder", ["%.250s"], []),
         ("At most %MAX%", "Höchstens", "placeholder", ["%MAX%"], []),
+        ("Order %1$s on %b %e", "Am %e. %b", "placeholder", ["%1$s"], []),
+        ("%d/%m/%Y", "TT/MM/JJJJ", "placeholder", ["%d", "%m"], []),
+        ("2024-1-12", "2024-11-2", "number", ["1", "12"], ["11", "2"]),
+        (
+            "www.a.org/b:about",
+            "www.a.org/b:index",
+            "url",
+            ["www.a.org/b:about"],
+            ["www.a.org/b:index"],
+        ),
+        ("http://a-x:80", "http://a-y:80", "url", ["http://a-x:80"], ["http://a-y:80"]),
+        (
+            "<a href=mailto:a>",
+            "<a href=mailto:b>",
+            "placeholder",
+            ["<a href=mailto:a>"],
+            ["<a href=mailto:b>"],
+        ),
+        (
+            "{g, select, other {It}} left",
+            "{g} ging",
+            "placeholder",
+            ["{g, select, other {"],
+            ["{g}"],
+        ),
         ("%s | %s", "%s |", "placeholder", ["%s"], []),
         ("%d%% done", "%d % fertig", "placeholder", [], ["%"]),
         (FILES, FILES.replace("other", "andere"), "placeholder", [], ["} andere {"]),
@@ -224,6 +260,8 @@ def test_scale_words_agree_with_english_and_not_with_the_next_scale(language, nu
 
 def test_a_short_number_that_may_be_in_words_is_minor():
     assert spans("3 cats", "paka watatu") == [[("3", "number", "minor")], []]
+    assert spans("3 pills", "¾ Pille") == [[("3", "number", "minor")], []]
+    assert spans("2 rooms, 50 m²", "Raum, 50 m²") == [[("2", "number", "minor")], []]
     assert spans("1.5 hours", "anderthalb Stunden") == [[("1.5", "number", "minor")], []]
     assert spans("3 cats", "paka tatu", target_lang="sw") == [[], []]
 
@@ -300,3 +338,7 @@ def test_a_text_agrees_with_itself(text):
 def test_time_grows_in_step_with_length(piece):
     repeats = MAX_CHARACTERS // len(piece)
     assert_linear(lambda text: (spans(text, text), spans(text, "other")), piece, repeats)
+
+
+def test_time_grows_in_step_with_an_address():
+    assert_linear(lambda text: spans(f"www.{text}.x", "other"), "a-", MAX_CHARACTERS // 2)

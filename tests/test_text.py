@@ -63,6 +63,8 @@ def test_pretokenized_words_are_those_between_spaces(text):
         ("E&xit {file_name}", ["E&xit"], ["Exit", "X"]),
         ("&Open…", ["&Open", "…"], ["Open", "…"]),
         ("保存(_S)", ["保存"], ["保存"]),
+        ("Don’_t", ["Don’_t"], ["Don’t"]),
+        ("搜索&替换", ["搜索", "&", "替换"], ["搜索", "&", "替换"]),
         ("R&D", ["R", "&", "D"], ["R", "&", "D"]),
         ("max_file_size", ["max_file_size"], ["max_file_size"]),
     ],

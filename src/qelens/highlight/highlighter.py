@@ -31,6 +31,7 @@ from qelens.text.words import Words, split_words
 _RULE_FACTOR = {"minor": 0.9, "major": 0.6}
 _CHUNK = 4096  # segments sorted by length together; bounds the working memory
 _PUNCTUATION = regex.compile(r"\p{P}+")
+_PROPORTION = re.compile(r"%(?![\w(])|‰")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -213,7 +214,8 @@ def _all_verified(sides: Sequence[Words], findings: Sequence[SideFindings]) -> b
         for start, end in words.offsets:
             if not (all(verified[start:end]) or _PUNCTUATION.fullmatch(words.text, start, end)):
                 return False
-    return True
+    source, target = (set(_PROPORTION.findall(words.text)) for words in sides)
+    return source == target
 
 
 def _word_records(words: Words, word_risks: np.ndarray) -> list[Word]:

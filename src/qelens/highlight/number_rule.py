@@ -4,6 +4,7 @@ import re
 from collections.abc import Set
 from decimal import Decimal
 from typing import Literal
+from unicodedata import normalize
 
 from qelens.records import Segment
 from qelens.text.number_words import NumberWords
@@ -15,7 +16,8 @@ Verdicts = list[tuple[Offsets, Verdict]]
 
 _LARGEST_SPELLED = 10**12
 _HALF = Decimal("0.5")
-_DIGIT_RUN = re.compile(r"\d(?:[ \xa0()-]{0,2}\d){6,}+")
+_DIGIT_RUN = re.compile(r"\d(?:[ \xa0()-]{0,2}\d){8,}+")  # longer than a date
+_SCRIPT_DIGITS = re.compile(r"[^\W\d][²³¹⁰⁴-⁹₀-₉]")
 
 
 def compare_numbers(source: str, target: str, segment: Segment) -> tuple[Verdicts, Verdicts]:
@@ -61,11 +63,13 @@ def _match(
     if not unmatched:
         return verdicts, []
     words, symbols = NumberWords(other_text, language), symbol_values(other_text)
+    raised = {normalize("NFKC", found) for found in _SCRIPT_DIGITS.findall(other_text)}  # m², CO₂
     regrouped = _in_shared_runs(text, other_text)
     return verdicts, [
         number
         for number in unmatched
         if not regrouped.issuperset((number.start, number.end - 1))
+        and text[number.start - 1 : number.end] not in raised
         and number.values.isdisjoint(symbols)
         and not _is_spelled(number, present, words)
     ]

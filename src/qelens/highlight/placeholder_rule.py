@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from itertools import count
-from operator import add
 
 from qelens.highlight.choice_rule import broken_choices
 from qelens.records import Segment
@@ -15,7 +14,10 @@ Sides = tuple[list[Placeholder], list[Placeholder]]
 _UNNAMED = re.compile(r"%[a-zA-Z@]+|\{\}")
 _TAG = re.compile(r"</?\w")
 # For strftime, where each locale takes the fields that it needs.
-_DATE_FORMAT = re.compile(r"%[-_0EO]?[YyM](?![A-Za-z_])|%[aAbB],? %")
+_DATE_FORMAT = re.compile(
+    r"%[-_0EO]?[YyM](?![A-Za-z_])|%[aAbB],? %|%-?[dem][/. 月-]%-?[mbB]|%-?m[/.月-]%-?[de]"
+)
+_DATE_FIELD = re.compile(r"%[-_0EO]?(?!s)[A-Za-z]")
 _POSITION = re.compile(r"(?<=^%)\d+\$")
 _COUNT = re.compile(r"^%(\d+\$)?l*[diu]$|\)[diu]$|count|num|total|limit|\bn\b", re.IGNORECASE)
 
@@ -31,9 +33,9 @@ def placeholders_of(segment: Segment) -> Sides:
 
 def wrong_placeholders(segment: Segment, sides: Sides) -> Sides:
     """Those of each side that have no counterpart, or are in a form or order that cannot work."""
-    broken = broken_choices(segment, *sides)
-    lost, added = map(_distinct, map(add, _mismatched(segment, sides), broken, strict=True))
-    return lost, added
+    lost, added = _mismatched(segment, sides)
+    uncounted, broken = broken_choices(segment, *sides)
+    return _distinct(lost + uncounted), _distinct(added + broken)
 
 
 def bare_percent_signs(source: str, target: str) -> list[Offsets]:
@@ -47,9 +49,10 @@ def bare_percent_signs(source: str, target: str) -> list[Offsets]:
 
 def _mismatched(segment: Segment, sides: Sides) -> Sides:
     source, target = map(_with_keys, sides)
-    if _DATE_FORMAT.search(segment.source) and "%s" not in segment.source:
+    texts = segment.source, segment.translation
+    if any(map(_DATE_FORMAT.search, texts)) and all(map(_DATE_FIELD.search, texts)):
         source, target = (
-            [f for f in side if f.key and f.key[0] != "%"] for side in (source, target)
+            [f for f in side if not _DATE_FIELD.fullmatch(_key(f))] for side in (source, target)
         )
     reordered = any(_POSITION.search(_key(found)) for found in source + target)
     if reordered and any(_UNNAMED.fullmatch(_key(found)) for found in source + target):
@@ -83,10 +86,9 @@ def _distinct(side: list[Placeholder]) -> list[Placeholder]:
 
 def _has_bars(segment: Segment) -> bool:
     """Whether bars set plural forms apart, and not the parts of a title such as "%s | %s"."""
-    is_title = " | " in segment.source and segment.source.count("|") == segment.translation.count(
-        "|"
-    )
-    return "|" in segment.source and not is_title
+    source, translation = segment.source, segment.translation
+    is_title = "%s" in source and "%d" not in source and source.count("|") == translation.count("|")
+    return "|" in source and not is_title
 
 
 def _numbered(side: list[Placeholder]) -> list[Placeholder]:

@@ -22,8 +22,8 @@ _ADDRESS = re.compile(
     r"|(?<![A-Za-z0-9._+-])[A-Za-z0-9._+-]++@[A-Za-z0-9-]++(?:\.[A-Za-z0-9-]++)++",
     re.IGNORECASE,
 )
-_CASE_ENDING = re.compile(r"[':][a-zäöüçğış]{1,5}$")  # as Turkish and Finnish put on an address
-_AFTER_HOST = re.compile(r"(?<=[a-z])-[^.]*+$")  # www.example.org-Website
+# What grammar puts on an address: a.org'a, a.org:iin, www.a.org-Website.
+_ENDING = re.compile(r"[':][a-zäöüçğış]{1,5}$|(?P<host>\.[a-z]++)-[^\W\d_]++$")
 _LATIN = r"A-Za-z0-9_À-ɏ"
 _TOKEN = re.compile(rf"(?<![{_LATIN}-])(?:--)?[{_LATIN}]++(?:[./\\-][{_LATIN}]++)*+")
 _CODE = re.compile(
@@ -94,15 +94,17 @@ def check_rules(segment: Segment) -> tuple[SideFindings, SideFindings]:
 
 def _check_addresses(source: _Side, target: _Side) -> None:
     def spelling(address: re.Match[str]) -> str:
-        bare = _CASE_ENDING.sub("", address[0]).rstrip("/")
-        has_path = "/" in bare.replace("://", "", 1)
-        return bare if has_path else _AFTER_HOST.sub("", bare.lower())
+        bare = address[0].rstrip("/")
+        return bare if "/" in bare.replace("://", "", 1) else bare.lower()
+
+    def stem(address: re.Match[str]) -> str:
+        return _ENDING.sub(r"\g<host>", spelling(address))
 
     found = [list(_ADDRESS.finditer(side.rest)) for side in (source, target)]
     for side, own, other in zip((source, target), found, reversed(found), strict=True):
-        carried = set(map(spelling, other))
+        carried, stems = set(map(spelling, other)), set(map(stem, other))
         for address in own:
-            if spelling(address) in carried:
+            if {spelling(address), stem(address)} & carried or spelling(address) in stems:
                 side.findings.verified.append(address.span())
             else:
                 side.flag(*address.span(), "url")

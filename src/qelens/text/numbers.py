@@ -14,7 +14,7 @@ _NUMBER = re.compile(
     # Thousands set apart by spaces or apostrophes, or by a tokeniser as in "40 , 000".
     r"\d{1,3}(?:(?:[ \xa0\u2009\u202f'’]|\s,\s{1,3})\d{3}(?!\d))++(?:[.,٫]\d++)?"
     r"|\d++(?:[.,٫٬]\d++)*+"
-    r"|(?<![^\s(/$€£<>=±−-])\.\d++(?![.,]\d)"  # .5
+    r"|(?<![^\s(/$€£<>=±−-])\.(?!7z|3gp)\d++(?![.,]\d)"  # .5
 )
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:([,. ])\d{2,3})?(?:\1\d{2,3})*(?<=\D\d{3})")
 _SEPARATORS = str.maketrans("\xa0\u2009\u202f'’٬٫", "      .")
@@ -66,10 +66,9 @@ def find_numbers(text: str) -> list[Number]:
 
 
 def symbol_values(text: str) -> set[Value]:
-    """What signs such as ², ① and ½ may stand for."""
-    signs = " ".join(sign for sign in set(text) if unicodedata.category(sign) == "No")
-    digits = re.findall(r"\d+", unicodedata.normalize("NFKC", signs))
-    return {*map(Decimal, digits), *(worth for _, worth in _fractions(text))}
+    """What signs such as ① and ½ stand for."""
+    circled = (Decimal(unicodedata.numeric(sign)) for sign in re.findall("[①-⒛]", text))
+    return {*circled, *(worth for _, worth in _fractions(text))}
 
 
 def _fractions(text: str) -> Iterator[tuple[re.Match[str], Decimal]]:
@@ -149,6 +148,8 @@ def _other_readings(digits: str, before: str, after: str) -> tuple[list[int], li
         hour = value % 12 + (12 if half[2] in "pP" else 0)
         hours = [hour] if hour else [0, 24]
         return hours, [] if half[1] else hours  # 9–5 pm starts in the morning
+    if value == 24 and after.startswith((":00", " Uhr")):  # as 24h is a day, and not 12h
+        return [0, 12], []
     if 12 <= value < 24 and _HOUR.match(after):
         return [value - 12], [value] if value > 12 else []
     if len(digits) == 4 and _DECADE.match(after):  # the 1990s, the 90s, 20世纪90年代

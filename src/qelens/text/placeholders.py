@@ -23,16 +23,16 @@ _COMMON = rf"""
     | (?P<named>
         [$%\#]? \{{ (?: \ ?[$-]?\w[\w.\[\]]*+\ ? )? (?:![rsa])? (?: :[^{{}}\s]{{1,20}} )?
             (?: ,\ ?(?:number|date|time|spellout|ordinal) [^{{}}]{{0,40}} )? \}}
-        | \$\( \w++ \) | \$ [A-Za-z_]\w++ \$ | \$ [a-z][A-Za-z0-9_]{{2,}}+
+        | \$\( \w++ \) | \$ [A-Za-z_]\w++ \$ | \$ (?![mb]illion) [a-z][A-Za-z0-9_]{{2,}}+
         | % [A-Za-z_][A-Za-z0-9_.]{{2,}}+ % (?![A-Za-z(])
         | %\( [\w.]++ \) [-+\#0]?\d{{0,2}}(?:\.\d{{1,2}})? {_PRINTF_TYPE}
         | % L?[1-9] (?![\d$]|[.,]\d|(?<!1)(?!m){_PRINTF_TYPE}) )  # Qt's %1s and %2m have units
-    | (?P<printf> % (?P<position>\d{{1,2}}\$)? [-+\#0']{{0,2}} (?:\d{{1,2}}|\*)?
+    | (?P<printf> % (?P<position>\d{{1,2}}\$)? (?:(?<!\d%)'(?=\.|[lz]*[du]\b))? [-+\#0]? (?:\d{{1,2}}|\*)?
         (?:\.(?:\d{{1,3}}|\*))? (?P<type>{_PRINTF_TYPE}) )
 """
 # ICU's {n, plural, one {# file} other {# files}}: the branches are text, and the rest is not.
 _CHOICE = r"""
-    \{ \s*+ (?P<subject>\w++) \s*+ , \s*+ (?:plural|selectordinal|select) \s*+ , \s*+
+    \{ \s*+ (?P<subject>\w++) \s*+ , \s*+ (?P<kind>plural|selectordinal|select) \s*+ , \s*+
     (?:offset:\d++\s*+)? (?P<first>=?\w++) \s*+ \{
 """
 _PLAIN = re.compile(rf"(?=[%<&{{$\#\x1b(（])(?:{_COMMON})", re.VERBOSE)
@@ -48,8 +48,8 @@ _OUTSIDE, _BETWEEN_BRANCHES, _IN_BRANCH = (
 )
 _CLOSING_TAG = re.compile(r"</([\w:.-]++)\s*+>")
 _TAG_ID = re.compile(r"""\sid\s*=\s*["']?([^\s"'>]*)""")
-_LINK = re.compile(r"""\s(href|src)\s*=\s*["']?((?:https?://[^\s"'%{$]*)?)""", re.IGNORECASE)
-_PERCENTAGE = re.compile(r"(?<=\d)%[a-z'][a-z'’]|(?<=\d\s)%[a-z]{3}")  # 100%ige, 50 %ige
+_LINK = re.compile(r"""\s(href|src)\s*=\s*["']?((?:[a-z]++:[^\s"'{]*)?)""", re.IGNORECASE)
+_PERCENTAGE = re.compile(r"(?<=\d)%[a-z][a-z'’]|(?<=\d\s)%[a-z]{3}")  # 100%ige, 50 %ige
 _HTML = (
     "a abbr b big blockquote br button cite code dd del div dl dt em font h1 h2 h3 h4 h5 h6 hr i "
     "img ins kbd li mark ol p pre q s samp small span strike strong sub sup td th tr tt u ul wbr"
@@ -105,8 +105,10 @@ def _interpret(match: re.Match[str], closed: set[str]) -> Placeholder | None:
             kind = match["type"].replace("i", "d")
             return Placeholder(start, end, False, f"%{match['position'] or ''}{kind}")
         case "choice":
+            # A language with no plural forms may show the bare count.
             subject = match["subject"]
-            return Placeholder(start, end, True, f"{{{subject}}}", (), subject, match["first"])
+            key = f"{{{subject},}}" if match["kind"] == "select" else f"{{{subject}}}"
+            return Placeholder(start, end, True, key, (), subject, match["first"])
         case "branch":
             return Placeholder(start, end, True, selector=match.groupdict().get("next"))
         case "count":
@@ -116,7 +118,10 @@ def _interpret(match: re.Match[str], closed: set[str]) -> Placeholder | None:
 
 def _inner_keys(attributes: str) -> tuple[str, ...]:
     # A relative link often has the language in it, so only its presence counts.
-    links = [f"{name.lower()}={address}" for name, address in _LINK.findall(attributes)]
+    links = [
+        f"{name.lower()}={re.sub(r'(?<=%)\d\$|/$', '', address)}"
+        for name, address in _LINK.findall(attributes)
+    ]
     variables = (_interpret(match, set()) for match in _PLAIN.finditer(attributes))
     return (*links, *(found.key for found in variables if found and found.key))
 

@@ -11,17 +11,16 @@ from icu4py.messageformat import MessageFormat
 
 from qelens.text.language_codes import XLM_R_CODES
 
-LONGEST_SCALE = 24  # characters
+LONGEST_SCALE = 32  # characters
 # What ICU does not list, by power of ten.
 _OTHER_WORDS = {
     2: "hundred|百|सय|सौ",
     3: "k|к|mil.|千|tys|тыс|тис|tuhan",
     4: "萬",
-    5: "lakh|lakhs|ලක්ෂ|hundred thousand|十万|十萬|십만",
+    5: "lakh|lakhs|ලක්ෂ|十万|十萬|십만",
     6: "m|mn|mio|mln|млн|mil.|兆|百万|百萬|백만",
     7: "crore|करोड|කෝටි|千万|千萬|천만",
-    8: "hundred million",
-    9: "bn|mrd|mld|млрд|अर्ब|billions|thousand million|十亿|十億|십억",
+    9: "bn|mrd|mld|млрд|अर्ब|billions|十亿|十億|십억",
     10: "百亿|百億|백억",
     11: "千亿|千億|천억",
     12: "трлн|萬億",
@@ -30,29 +29,30 @@ _OTHER_WORDS = {
 _LEAD = re.compile(r"[\s-]?(?:de )?[多余]?")
 _COMPACT = re.compile(r"\u200f?(\d+)\s?(?:de )?([^\d\u200f]+)\u200f?")
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
+_UNIT_PREFIXES = ("千", "兆")  # also kilo and mega
 _SHORTEST_STEM = 5  # a word of this length may take an ending
 
 
 class Scale(NamedTuple):
     word: str
     powers: frozenset[int]  # several, where languages differ
-
-    @property
-    def is_certain(self) -> bool:
-        """Not so for an m that may be metres, or for "2 hundred fifty thousand"."""
-        return not _is_abbreviation(self.word) and 2 not in self.powers
+    is_certain: bool  # not so for an m that may be metres, or for "2 hundred fifty thousand"
 
 
 def scale_at(text: str) -> Scale | None:
-    """The longest scale word that opens the text."""
+    """The longest scale word that opens the text, with any that follows it."""
     rest = _LEAD.sub("", text[:LONGEST_SCALE].casefold(), count=1)
-    powers = _powers() if rest[:1].isalpha() else {}
+    known = _powers() if rest[:1].isalpha() else {}
     for length in range(len(rest), 0, -1):
-        word = rest[:length]
-        if word in powers and (
-            length >= _SHORTEST_STEM or _UNSPACED.match(word) or not _is_joined(word, rest[length:])
+        word, after = rest[:length], rest[length:]
+        if word in known and (
+            length >= _SHORTEST_STEM or _UNSPACED.match(word) or not _is_joined(word, after)
         ):
-            return Scale(word, frozenset(powers[word]))
+            powers = frozenset(known[word])
+            if after.startswith(" ") and (second := scale_at(after)):  # mil milhões, lakh crore
+                return Scale(word, powers | {a + b for a in powers for b in second.powers}, False)
+            is_doubtful = _is_abbreviation(word) or 2 in powers or word in _UNIT_PREFIXES
+            return Scale(word, powers, not is_doubtful)
     return None
 
 

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
+import regex
 from icu4py.breakers import SentenceBreaker, WordBreaker
 
 from qelens.text.placeholders import find_placeholders
@@ -16,7 +17,7 @@ VARIABLE = "X"
 _UNSPACED = re.compile(r"\S+")
 _SHORT_WORD_AND_STOP = re.compile(r"\b(\w\w?) ?\. *$")
 # What marks a menu's key, as in Sa_ve, &Open and E&xit, but not R&D. The model does not read it.
-_MNEMONIC = re.compile(r"_(?=[^\W_])|(?<!\w)&(?=\w)|&(?=[^\W\dA-Z])")
+_MNEMONIC = regex.compile(r"_(?=[\p{L}\d])|(?<!\w)&(?=[\p{L}\d])|&(?=\p{Ll})")
 _LONGEST_LABEL = 80
 _INVISIBLE = "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
 
@@ -50,13 +51,7 @@ def split_words(text: str, pretokenized: bool = False) -> Words:
         words.piece_starts.append(start)
 
     def add_words(start: int, end: int) -> None:
-        marks = _MNEMONIC.findall(text, start, end) if is_label else []
-        # ICU keeps an underscore inside its word, and would cut at an ampersand.
-        read = _MNEMONIC.sub("_", text) if len(marks) == 1 else text
-        for left, right in _icu_pieces(read, start, end):
-            piece = read[left:right]
-            if len(marks) == 1:
-                piece = piece.replace("_", "") or piece
+        for piece, left, right in _pieces(text, start, end, is_label):
             if pretokenized and words.offsets and words.offsets[-1][1] == left:
                 words.offsets[-1] = (words.offsets[-1][0], right)
             elif pretokenized or piece.strip(_INVISIBLE):
@@ -85,6 +80,19 @@ def sentence_starts(text: str) -> list[int]:
             and not short[1].islower()
             and len(text[start:end].replace(" .", ".").split()) <= 2
         )
+    ]
+
+
+def _pieces(text: str, start: int, end: int, is_label: bool) -> list[tuple[str, int, int]]:
+    """What the model reads of each word, and the word's offsets."""
+    marks = [found.start() for found in _MNEMONIC.finditer(text, start, end)] if is_label else []
+    if len(marks) != 1:
+        return [(text[left:right], left, right) for left, right in _icu_pieces(text, start, end)]
+    (mark,) = marks
+    plain = text[:mark] + text[mark + 1 :]
+    return [
+        (plain[left:right], left + (left > mark), right + (right > mark))
+        for left, right in _icu_pieces(plain, start, end - 1)
     ]
 
 
