@@ -106,7 +106,7 @@ def spans(source, translation, **fields):
         ("%a %b %e %H:%M %Y", "%Y年%m月%d日 %p%I時%M分"),
         ("Use {} with -exec%s", "Mit -exec%s nur {}"),
         ("{...} at the start", "{…} am Anfang"),
-        ("%1s or %2m ago", "vor %1 Sek. oder %2 Min."),
+        ("%1m ago", "vor %1 Min."),
         ("%m/%d", "%d.%m"),
         ("%d %b", "%m月%d日"),
         ("2.5 billion", "2,5 mil milhões"),

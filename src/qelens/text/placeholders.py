@@ -26,9 +26,9 @@ _COMMON = rf"""
         | \$\( \w++ \) | \$ [A-Za-z_]\w++ \$ | \$ (?![mb]illion) [a-z][A-Za-z0-9_]{{2,}}+
         | % [A-Za-z_][A-Za-z0-9_.]{{2,}}+ % (?![A-Za-z(])
         | %\( [\w.]++ \) [-+\#0]?\d{{0,2}}(?:\.\d{{1,2}})? {_PRINTF_TYPE}
-        | % L?[1-9] (?![\d$]|[.,]\d|(?<!1)(?!m){_PRINTF_TYPE}) )  # Qt's %1s and %2m have units
-    | (?P<printf> % (?P<position>\d{{1,2}}\$)? (?:(?<!\d%)'(?=\.|[lz]*[du]\b))? [-+\#0]? (?:\d{{1,2}}|\*)?
-        (?:\.(?:\d{{1,3}}|\*))? (?P<type>{_PRINTF_TYPE}) )
+        | % L?[1-9] (?![\d$]|[.,]\d|(?!m){_PRINTF_TYPE}) )  # Qt's %1m is minutes
+    | (?P<printf> % (?P<position>\d{{1,2}}\$)? (?:(?<!\d%)'(?=\.|[lz]*[du]\b))?
+        [-+\#0]? (?:\d{{1,2}}|\*)? (?:\.(?:\d{{1,3}}|\*))? (?P<type>{_PRINTF_TYPE}) )
 """
 # ICU's {n, plural, one {# file} other {# files}}: the branches are text, and the rest is not.
 _CHOICE = r"""
