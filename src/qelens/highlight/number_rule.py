@@ -9,6 +9,7 @@ from unicodedata import normalize
 from qelens.records import Segment
 from qelens.text.number_words import NumberWords
 from qelens.text.numbers import Number, Value, find_numbers, symbol_values
+from qelens.text.scale_words import scale_end
 from qelens.text.words import Offsets
 
 Verdict = Literal["verified", "minor", "major"]
@@ -30,11 +31,15 @@ def compare_numbers(source: str, target: str, segment: Segment) -> tuple[Verdict
             [n for n in side if n.values.isdisjoint((0, 1, 2))] for side in (lost, added)
         )
     changed = bool(lost and added)
-    for verdicts, unmatched in ((source_verdicts, lost), (target_verdicts, added)):
+    for text, verdicts, unmatched in (
+        (source, source_verdicts, lost),
+        (target, target_verdicts, added),
+    ):
         for number in unmatched:
             # With no rival on the other side, a short number may be there in words not known here.
             doubtful = not changed and any(map(_is_often_spelled, number.values))
-            verdicts.append(((number.start, number.end), "minor" if doubtful else "major"))
+            offsets = number.start, scale_end(text, number.end)
+            verdicts.append((offsets, "minor" if doubtful else "major"))
     return source_verdicts, target_verdicts
 
 

@@ -56,6 +56,16 @@ def scale_at(text: str) -> Scale | None:
     return None
 
 
+def scale_end(text: str, start: int) -> int:
+    """Where the sure scale word at `start` ends, with its ending, or `start` if there is none."""
+    scale = scale_at(text[start : start + LONGEST_SCALE])
+    if not scale or not scale.is_certain:
+        return start
+    ending = "" if _UNSPACED.match(scale.word) else r"[\p{L}\p{M}]*+"
+    word = regex.compile(_LEAD.pattern + regex.escape(scale.word) + ending, regex.IGNORECASE)
+    return found.end() if (found := word.match(text, start)) else start
+
+
 def _is_joined(word: str, after: str) -> bool:
     # Indic postpositions run on, and an m² is an area.
     return after[:1].isalnum() and (word.isascii() or _is_abbreviation(word))
