@@ -67,12 +67,19 @@ def _match(
             unmatched.append(number)
     if not unmatched:
         return verdicts, []
+    return verdicts, _not_written_otherwise(unmatched, present, text, other_text, language)
+
+
+def _not_written_otherwise(
+    numbers: list[Number], present: set[Value], text: str, other_text: str, language: str | None
+) -> list[Number]:
+    """Without those that the other side has in words, in signs or in other groups of digits."""
     words, symbols = NumberWords(other_text, language), symbol_values(other_text)
     raised = {normalize("NFKC", found) for found in _SCRIPT_DIGITS.findall(other_text)}  # m², CO₂
     regrouped = _in_shared_runs(text, other_text)
-    return verdicts, [
+    return [
         number
-        for number in unmatched
+        for number in numbers
         if not regrouped.issuperset((number.start, number.end - 1))
         and text[number.start - 1 : number.end] not in raised
         and number.values.isdisjoint(symbols)

@@ -33,6 +33,8 @@ def placeholders_of(segment: Segment) -> Sides:
 
 def wrong_placeholders(segment: Segment, sides: Sides) -> Sides:
     """Those of each side that have no counterpart, or are in a form or order that cannot work."""
+    if not any(sides):
+        return sides
     lost, added = _mismatched(segment, sides)
     uncounted, broken = broken_choices(segment, *sides)
     return _distinct(lost + uncounted), _distinct(added + broken)
