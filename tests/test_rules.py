@@ -10,6 +10,7 @@ from qelens.highlight.rules import check_rules
 from qelens.records import MAX_CHARACTERS, Segment
 
 FILES = "{n, plural, one {# file} other {# files}}"
+DIRS = " in {k, plural, other {{g, select, other {# folders}}}}"
 
 
 def spans(source, translation, **fields):
@@ -127,6 +128,8 @@ def spans(source, translation, **fields):
         ("{n, plural, one {1 cat} other {# cats}}", "{n}只猫"),
         ("{n, plural, =0 {no} other {#}}", "{n, plural, few {{n} a} other {{n}}}"),
         (FILES + " of {total}", FILES + " von {total}"),
+        (FILES + DIRS, DIRS.replace("#", "{k}") + FILES),
+        ("1.5 million", "150  万"),
         (
             f"{{g, select, x {{{FILES}}} other {{No}}}} in {{dir}}",
             "{dir}: {g, select, other {{n} Dateien}}",
@@ -226,6 +229,8 @@ def test_right_translations_have_no_finding(source, translation):
         ("{n} files", "{n, plural, other {Dateien}}", "placeholder", ["{n}"], []),
         (FILES, FILES[:-1], "placeholder", [], ["{n, plural, one {"]),
         (FILES, FILES.replace("#", ""), "placeholder", ["#"], []),
+        (FILES + DIRS, FILES + DIRS.replace("#", ""), "placeholder", ["#"], []),
+        (FILES + DIRS, FILES.replace("#", "") + DIRS, "placeholder", ["#"], []),
         (FILES, FILES.replace("plural", "Plural"), "placeholder", ["{n, plural, one {"], []),
         (
             "{g, select, male {He} other {It}}",

@@ -18,12 +18,18 @@ def broken_choices(segment: Segment, source: Side, target: Side) -> tuple[Side, 
     wrong = _renamed_branches(source, target)
     if _is_whole(source, segment.source) and not _is_whole(target, segment.translation):
         wrong = wrong or choices[:1]
-    names = {None, *(found.key for found in source + target if found.subject)}  # a # has no key
-    counts, shown = (
-        [found for found in side if not found.is_markup and found.key in names]
-        for side in (source, target)
-    )
-    return [] if shown else counts[:1], wrong
+    subjects = {found.key: found.subject for found in source + target if found.subject}
+    wanted, shown = (_first_counts(side, subjects) for side in (source, target))
+    return [found for subject, found in wanted.items() if subject not in shown], wrong
+
+
+def _first_counts(side: Side, subjects: dict[str | None, str]) -> dict[str, Placeholder]:
+    """Where each subject is first shown, as # or by its name."""
+    counts: dict[str, Placeholder] = {}
+    for found in side:
+        if not found.is_markup and (subject := found.counted or subjects.get(found.key)):
+            counts.setdefault(subject, found)
+    return counts
 
 
 def _renamed_branches(source: Side, target: Side) -> Side:

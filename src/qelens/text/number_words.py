@@ -33,7 +33,7 @@ _OTHER_WORDS = {
 _ROMAN = re.compile(r"\b(?=[IVX])X{0,3}(?:IX|IV|V?I{0,3})(?=(?:er?|ème|[ºᵉ])?\b)")
 _ROMAN_DIGITS = {"I": 1, "V": 5, "X": 10}
 _NOT_A_LETTER = regex.compile(r"[^\p{L}\p{M}]+")
-_UNSPACED = regex.compile(r"[\p{Han}\p{Thai}\p{Hangul}\p{Khmer}\p{Lao}]")
+UNSPACED_SCRIPT = regex.compile(r"[\p{Han}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
 
 
 class NumberWords:
@@ -78,7 +78,7 @@ def _stems(value: int, languages: tuple[str, ...]) -> frozenset[str]:
 
 
 def _stem(word: str) -> str:
-    if _UNSPACED.match(word):
+    if UNSPACED_SCRIPT.match(word):
         return word
     if len(word) <= 3 and word.isascii():
         return f" {word} "

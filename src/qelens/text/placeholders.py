@@ -66,21 +66,31 @@ class Placeholder(NamedTuple):
     inner_keys: tuple[str, ...] = ()  # a tag's link, and the variables in its attributes
     subject: str | None = None  # of an ICU choice
     selector: str | None = None  # of the ICU branch that it opens
+    counted: str | None = None  # the subject that a # shows
 
 
 def find_placeholders(text: str) -> list[Placeholder]:
     """In text order, and never overlapping."""
     closed = set(_CLOSING_TAG.findall(text))
-    matches = _in_message(text) if _HAS_CHOICE.search(text) else _PLAIN.finditer(text)
-    return [found for match in matches if (found := _interpret(match, closed))]
+    if _HAS_CHOICE.search(text):
+        return list(_in_message(text, closed))
+    return [found for match in _PLAIN.finditer(text) if (found := _interpret(match, closed))]
 
 
-def _in_message(text: str) -> Iterator[re.Match[str]]:
+def _in_message(text: str, closed: set[str]) -> Iterator[Placeholder]:
     pattern, position, depth = _OUTSIDE, 0, 0
+    plurals: list[tuple[int, str]] = []  # those still open: the depth outside each, and its subject
     while match := pattern.search(text, position):
-        yield match
+        if match.lastgroup == "count":
+            yield Placeholder(*match.span(), False, counted=plurals[-1][1] if plurals else None)
+        elif found := _interpret(match, closed):
+            yield found
+        if match.lastgroup == "choice" and match["kind"] != "select":
+            plurals.append((depth, match["subject"]))
         position = match.end()
         depth += match[0].count("{") - match[0].count("}")
+        while plurals and plurals[-1][0] >= depth:
+            plurals.pop()
         pattern = _OUTSIDE if depth <= 0 else _BETWEEN_BRANCHES if depth % 2 else _IN_BRANCH
 
 
@@ -111,8 +121,6 @@ def _interpret(match: re.Match[str], closed: set[str]) -> Placeholder | None:
             return Placeholder(start, end, True, key, (), subject, match["first"])
         case "branch":
             return Placeholder(start, end, True, selector=match.groupdict().get("next"))
-        case "count":
-            return Placeholder(start, end, False)
     return None
 
 

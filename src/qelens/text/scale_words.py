@@ -10,6 +10,7 @@ import regex
 from icu4py.messageformat import MessageFormat
 
 from qelens.text.language_codes import XLM_R_CODES
+from qelens.text.number_words import UNSPACED_SCRIPT
 
 LONGEST_SCALE = 32  # characters
 # What ICU does not list, by power of ten.
@@ -26,9 +27,8 @@ _OTHER_WORDS = {
     12: "трлн|萬億",
     18: "trillionen|trillón|trillones",
 }
-_LEAD = re.compile(r"[\s-]?(?:de )?[多余]?")
+_LEAD = re.compile(r"(?:\s{1,4}|-)?(?:de )?[多余]?")
 _COMPACT = re.compile(r"\u200f?(\d+)\s?(?:de )?([^\d\u200f]+)\u200f?")
-_UNSPACED = regex.compile(r"[\p{Han}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
 _UNIT_PREFIXES = ("千", "兆")  # also kilo and mega
 _SHORTEST_STEM = 5  # a word of this length may take an ending
 
@@ -46,7 +46,7 @@ def scale_at(text: str) -> Scale | None:
     for length in range(len(rest), 0, -1):
         word, after = rest[:length], rest[length:]
         if word in known and (
-            length >= _SHORTEST_STEM or _UNSPACED.match(word) or not _is_joined(word, after)
+            length >= _SHORTEST_STEM or UNSPACED_SCRIPT.match(word) or not _is_joined(word, after)
         ):
             powers = frozenset(known[word])
             if after.startswith(" ") and (second := scale_at(after)):  # mil milhões, lakh crore
@@ -61,7 +61,7 @@ def scale_end(text: str, start: int) -> int:
     scale = scale_at(text[start : start + LONGEST_SCALE])
     if not scale or not scale.is_certain:
         return start
-    ending = "" if _UNSPACED.match(scale.word) else r"[\p{L}\p{M}]*+"
+    ending = "" if UNSPACED_SCRIPT.match(scale.word) else r"[\p{L}\p{M}]*+"
     word = regex.compile(_LEAD.pattern + regex.escape(scale.word) + ending, regex.IGNORECASE)
     return found.end() if (found := word.match(text, start)) else start
 
@@ -72,7 +72,7 @@ def _is_joined(word: str, after: str) -> bool:
 
 
 def _is_abbreviation(word: str) -> bool:
-    return len(word) <= (2 if word.isascii() else 1) and not _UNSPACED.match(word)
+    return len(word) <= (2 if word.isascii() else 1) and not UNSPACED_SCRIPT.match(word)
 
 
 @cache
