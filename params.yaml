@@ -131,6 +131,17 @@ profiles:
     attribution: {}
   release:  # what release/dvc.yaml runs with
     data: {}
+  refine:  # the third round of release/dvc.yaml, in which the student goes on from itself
+    data: {}
+    release:
+      attention_signal: false
+      synthetic_rows: {student: 1000}
+      student_rows:
+        {ro-en: 2500, et-en: 3000, ne-en: 2500, si-en: 1000, ru-en: 1500, en-de: 1200, en-zh: 1200}
+      student:
+        word_matcher_rank: 256
+        learning_rate: 0.0005
+        seed: 6
   fast:  # what release/fast/dvc.yaml runs with
     data: {}
     release:
@@ -200,4 +211,4 @@ profiles:
       aligner_layer: 1
       synthetic_rows: {teacher: 40, student: 40}
       teacher: &tiny_teacher {<<: *tiny, blocks: null, separate_blocks: 1}
-      student: *tiny_teacher
+      student: {<<: *tiny_teacher, word_matcher_rank: 16}

@@ -1,10 +1,11 @@
-# The shipped model: signals → label → teacher → relabel → student → calibrate → measure → report.
+# The shipped model: signals, three rounds of labels and training, calibration and a report.
 # Run it all with `make release`, or up to a stage with `dvc repro release/dvc.yaml:teacher`.
 vars:
   - ../params.yaml:release
   - code: src/qelens
     run: runs/release
     stage: qelens stage --profile release
+    refining: qelens stage --profile refine
 
 stages:
   fetch:
@@ -62,6 +63,7 @@ stages:
       - ${code}/model
       - ${code}/release/cases.py
       - ${code}/release/damage.py
+      - ${code}/release/real_rows.py
       - ${code}/release/synthetic.py
       - ${code}/stages/distil.py
     params: [release.teacher, release.synthetic_rows.teacher, release.post_edit_weight.teacher]
@@ -87,12 +89,35 @@ stages:
     params: [release.student, release.synthetic_rows.student, release.post_edit_weight.student]
     outs: ["${run}/student"]
 
+  relabel_again:
+    foreach: ${release.pairs}
+    do:
+      wdir: ..
+      cmd: >-
+        ${refining} release label --data ${run}/data --signals ${run}/signals/${item}.parquet
+        --teacher ${run}/student --pair ${item} --out ${run}/labels-3/${item}
+      deps: ["${run}/data", "${run}/signals/${item}.parquet", "${run}/student"]
+      params:
+        - profiles.refine.release.attention_signal
+        - profiles.refine.release.student_rows
+        - release.sharpness
+      outs: ["${run}/labels-3/${item}"]
+
+  refine:
+    wdir: ..
+    cmd: >-
+      ${refining} release train --data ${run}/data --labels ${run}/labels-3
+      --teacher ${run}/student --checkpoints runs/checkpoints --out ${run}/refined
+    deps: ["${run}/data", "${run}/labels-3", "${run}/student", "${code}/release/word_links.py"]
+    params: [profiles.refine, release.student, release.post_edit_weight.student]
+    outs: ["${run}/refined"]
+
   calibrate:
     wdir: ..
-    cmd: ${stage} release calibrate --data ${run}/data --student ${run}/student --out ${run}/model
+    cmd: ${stage} release calibrate --data ${run}/data --student ${run}/refined --out ${run}/model
     deps:
       - ${run}/data
-      - ${run}/student
+      - ${run}/refined
       - ${code}/release/thresholds.py
       - ${code}/stages/calibrate.py
     params: [release.calibration_rows]

@@ -21,7 +21,8 @@ from qelens.model.hardware import Hardware
 from qelens.model.manifest import AttributorSettings
 from qelens.model.model import Model
 from qelens.stages.train import encode, train
-from qelens.text.subwords import END, START
+from qelens.text.subwords import END, START, Pair, Subwords
+from qelens.text.words import split_words
 
 EXPLAINING_METHODS = [method for method in method_names() if method != "word_head"]
 
@@ -65,7 +66,7 @@ def test_each_attributor_finds_the_planted_words(train_tiny, rows, method, objec
 
 @pytest.fixture(scope="module")
 def matching_model(settings, data, tmp_path_factory):
-    folder, recipe = tmp_path_factory.mktemp("matching"), settings.release.teacher
+    folder, recipe = tmp_path_factory.mktemp("matching"), settings.release.student
     train(data, ["ro-en"], "tags", recipe, folder / "model", folder)
     return Model.load(folder / "model")
 
@@ -78,6 +79,18 @@ def test_separate_blocks_encode_a_side_as_if_it_were_alone(matching_model):
     alone = network.encoder(network.encoder.embed(ids), ids >= 0, stop=network.separate_blocks)
     targets = network.layer(batch, network.separate_blocks)[batch.in_target]
     torch.testing.assert_close(targets, alone[0].repeat(2, 1))
+
+
+def test_the_word_matcher_sees_each_word_and_variable_whole(matching_model):
+    vocabulary = matching_model.vocabulary
+    source, target = (vocabulary.encode(split_words(t)) for t in ("apa {a}{b} mare", "big"))
+    target = Subwords(target.ids * 3, [0, 0, 1], 2)
+    pairs = [Pair(source, target), Pair(source, target).keeping([False, True, True, False])]
+    members = Batch.of(pairs, matching_model.hardware.device).word_members()
+    assert [[word.nonzero()[:, 0].tolist() for word in row if word.any()] for row in members] == [
+        [[1], [2], [3], [4], [7, 8], [9]],
+        [[1], [2], [3], [6, 7]],
+    ]
 
 
 @pytest.mark.parametrize("method", method_names())

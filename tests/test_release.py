@@ -8,15 +8,18 @@ from hypothesis import strategies as st
 
 from qelens.corpus.tables import read_table
 from qelens.release.cases import CLEAN_DA, Aligned
-from qelens.release.damage import DAMAGES
+from qelens.release.damage import DAMAGES, similar_word
 from qelens.release.lexicon import Lexicon
 from qelens.release.mixture import with_mean
+from qelens.release.real_rows import some_joined, some_with_variables
 from qelens.release.signals import text_signals
-from qelens.release.synthetic import some_with_variables, training_cases
+from qelens.release.synthetic import align_post_edits, training_cases
 from qelens.release.thresholds import choose_thresholds
+from qelens.release.word_links import WordLinks, fit_projection
 from qelens.stages.label import label, load_aligner, store_signals
 from qelens.stages.measure import behaviour, measure
 from qelens.stages.release_report import release_report
+from qelens.stages.train import new_model
 from qelens.stages.validate import validate
 from qelens.text.words import VARIABLE
 
@@ -31,6 +34,7 @@ CLEAN = word_for_word(
 OTHER = word_for_word(
     "Trenul spre Paris pleacă foarte târziu .", "Trains towards Paris leave very late ."
 )
+SIMILAR = {"apples": ["pears"], "mere": ["pere"], "Trains": ["Buses"], "Trenul": ["Vaporul"]}
 
 
 @pytest.mark.parametrize("kind", DAMAGES)
@@ -53,9 +57,17 @@ def test_damage_labels_exactly_the_words_that_it_brings(kind, seed):
 
 
 def test_training_cases_cover_every_kind_and_repeat_with_the_seed():
-    cases = list(training_cases([CLEAN, OTHER] * 100, Random(0)))
-    assert {case.kind for case in cases} == {*DAMAGES, "clean", "short_right", "short_wrong"}
-    assert cases == list(training_cases([CLEAN, OTHER] * 100, Random(0)))
+    cases = list(training_cases([CLEAN, OTHER] * 100, SIMILAR, Random(0)))
+    kinds = {*DAMAGES, "similar_word", "clean", "short_right", "short_wrong"}
+    assert {case.kind for case in cases} == kinds
+    assert cases == list(training_cases([CLEAN, OTHER] * 100, SIMILAR, Random(0)))
+
+
+def test_a_similar_word_is_an_error_on_both_sides_unless_the_sentence_has_it():
+    case = similar_word(CLEAN, {"apples": ["pears"]}, Random(0))
+    assert (case.target[5], case.bad_target, case.bad_source) == ("pears", {5}, {5})
+    assert similar_word(CLEAN, {"apples": ["today"]}, Random(0)) is None
+    assert similar_word(CLEAN, {}, Random(0)) is None
 
 
 @pytest.mark.parametrize(
@@ -63,12 +75,13 @@ def test_training_cases_cover_every_kind_and_repeat_with_the_seed():
     [
         lambda case: VARIABLE in case.source and VARIABLE in case.target,
         lambda case: case.source.count(".") > 1,
+        lambda case: len(case.source) > 12 and case.source.count(".") == 1,
         lambda case: len(case.source) < 6 and case.source[0].istitle(),
     ],
-    ids=["variable", "joined", "label"],
+    ids=["variable", "joined", "unmarked", "label"],
 )
 def test_no_trait_of_a_case_gives_away_that_it_is_clean(has_trait):
-    cases = list(training_cases([CLEAN, OTHER] * 400, Random(0)))
+    cases = list(training_cases([CLEAN, OTHER] * 400, SIMILAR, Random(0)))
     is_clean = [case.da == CLEAN_DA for case in cases if has_trait(case)]
     assert 0.2 < np.mean(is_clean) < 0.6
 
@@ -80,6 +93,37 @@ def test_real_translations_get_a_variable_on_both_sides_and_keep_their_length():
         ("Maria are 12 mere", "Mary has 12 pears"),
         ("Maria are X mere", "Mary has X pears"),
     }
+
+
+@given(seed=st.integers(0, 1000))
+def test_joined_rows_keep_each_words_label_and_average_their_scores(seed):
+    rows = pd.DataFrame(
+        {"source": f"{n} {n + 100} .", "translation": f"{n + 200} .", "da": n, "hter": n / 100}
+        | {"labels": np.array([n, n + 100, -1, n + 200, -1])}
+        for n in range(100)
+    )
+    seen = []
+    for row in some_joined(rows, Random(seed)).itertuples():
+        words = f"{row.source} {row.translation}".replace(".", "-1").split()
+        assert list(map(int, words)) == row.labels.tolist()
+        parts = [number for number in map(int, words) if 0 <= number < 100]
+        assert (row.da, row.hter) == pytest.approx((np.mean(parts), np.mean(parts) / 100))
+        seen += parts
+    assert sorted(seen) == list(range(100))
+
+
+def test_a_fitted_projection_links_the_words_of_new_sentences(settings, data, tmp_path):
+    model = new_model(["ro-en"], "student", settings.release.student, tmp_path)
+    aligner, matcher = load_aligner(settings.release), model.network.word_matcher
+    train, dev = (
+        WordLinks(model, align_post_edits(aligner, "ro-en", table), Random(0))
+        for table in (read_table(data, "ro-en", split)[:100] for split in ("train", "dev"))
+    )
+    before = dev.loss(matcher.projection).item()
+    fit_projection(matcher.projection, [train])
+    assert dev.loss(matcher.projection).item() < before / 5
+    assert "house" in train.similar_words
+    assert not {"house", "casa"} & set(train.similar_words["house"])
 
 
 @given(st.lists(st.floats(-15, 15), min_size=1), st.floats(0.01, 0.85))

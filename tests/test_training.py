@@ -95,7 +95,10 @@ def test_a_model_folder_opens_after_being_moved(model_folder, tmp_path):
     assert Model.load(tmp_path / "moved").encoder_folder == tmp_path / "moved" / "encoder"
 
 
-@pytest.mark.parametrize(("version", "added"), [(1, {}), (2, {"separate_blocks": 0})])
+@pytest.mark.parametrize(
+    ("version", "added"),
+    [(1, {}), (2, {"separate_blocks": 0}), (3, {"separate_blocks": 0, "usual_cosine": 0.85})],
+)
 def test_an_older_format_gives_the_same_results(
     model_folder, highlighter, version, added, tmp_path
 ):

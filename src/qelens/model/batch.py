@@ -73,6 +73,14 @@ class Batch:
         positions = torch.arange(in_target.shape[1]) - opening * in_target
         return self.ids.scatter(1, opening, START), positions
 
+    def word_members(self) -> Tensor:
+        """[pairs, words, subwords], 1 where the subword is the word's. A variable is a word too."""
+        is_text, words = self.is_text, self.words
+        opens = is_text & ((words != words.roll(1, 1)) | (words == NO_WORD))
+        numbers = opens.cumsum(1) * is_text  # from 1
+        wanted = torch.arange(1, int(numbers.max()) + 2, device=words.device)  # at least one
+        return (numbers[:, None] == wanted[:, None]).float()
+
     def take(self, rows: Tensor) -> Batch:
         tensors = (self.ids, self.words, self.mask, self.in_target)
         pairs = [self.pairs[row] for row in rows.tolist()]

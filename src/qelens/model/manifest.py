@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from qelens.errors import QelensError
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 MANIFEST_FILE = "manifest.json"
 WEIGHTS_FILE = "weights.safetensors"
 ENCODER_FOLDER = "encoder"
@@ -36,6 +36,7 @@ class Architecture(Strict):
     adapter_rank: int = Field(default=0, ge=0)  # 0 trains the blocks' own weights
     separate_blocks: int = Field(default=0, ge=0)  # that read each side alone, below a matcher
     usual_cosine: float = Field(default=XLM_R_COSINE, lt=1)
+    word_matcher_rank: int = Field(default=0, ge=0)  # 0 has none
     word_head: bool = False
 
 

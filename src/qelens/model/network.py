@@ -10,7 +10,7 @@ from qelens.model.batch import Batch
 from qelens.model.encoder import AttentionTrace, Encoder, Linear
 from qelens.model.hardware import Hardware
 from qelens.model.manifest import Architecture
-from qelens.model.matcher import Matcher
+from qelens.model.matcher import Matcher, WordMatcher
 
 # The sentence head gives two qualities near unit scale. Both are higher for a better
 # translation, so an error lowers either and attributors need no sign for each objective.
@@ -51,6 +51,10 @@ class Network(nn.Module):
         if self.separate_blocks >= self.depth:
             raise QelensError(f"separate_blocks must leave some of the {self.depth} blocks.")
         self.matcher = Matcher(width, architecture.usual_cosine) if self.separate_blocks else None
+        rank = architecture.word_matcher_rank
+        if rank and not self.separate_blocks:
+            raise QelensError("word_matcher_rank needs some separate_blocks.")
+        self.word_matcher = WordMatcher(width, rank) if rank else None
 
     @property
     def depth(self) -> int:
@@ -83,8 +87,9 @@ class Network(nn.Module):
         together = batch.mask[:, None]
         apart = together & batch.same_side if start < self.separate_blocks else together
         for index in range(start, stop):
-            if self.matcher is not None and index == self.separate_blocks:
-                hidden = self.matcher(hidden, batch)
+            if index == self.separate_blocks:
+                matchers = filter(None, (self.matcher, self.word_matcher))
+                hidden = sum((matcher(hidden, batch) for matcher in matchers), hidden)
             visible = apart if index < self.separate_blocks else together
             first_only = self.word_head is None and index == self.depth - 1
             hidden = self.encoder.blocks[index](hidden, visible, first_only, traces, batch.packing)

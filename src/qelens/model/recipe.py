@@ -11,6 +11,7 @@ class Recipe(Strict):
     frozen_blocks: int = 0
     separate_blocks: int = 0
     usual_cosine: float = Field(default=XLM_R_COSINE, lt=1)
+    word_matcher_rank: int = 0  # for a teacher or a student
     adapter_rank: int = 0
     epochs: int = Field(ge=1)
     batch_size: int = Field(ge=1)

@@ -8,6 +8,10 @@ from scipy.linalg import block_diag
 CLEAN_DA = 93.0
 
 
+def without_closing_mark(words: list[str]) -> list[str]:
+    return words[:-1] if len(words) > 1 and not words[-1][0].isalnum() else words
+
+
 @dataclass(frozen=True)
 class Case:
     """A pair of word lists with its labels. Any DA below the case's own is right too."""
@@ -52,6 +56,10 @@ class Aligned:
 
     def mirrored(self) -> Aligned:
         return Aligned(self.languages[::-1], self.target, self.source, self.cosines.T)
+
+    def without_closing_marks(self) -> Aligned:
+        source, target = map(without_closing_mark, (self.source, self.target))
+        return Aligned(self.languages, source, target, self.cosines[: len(source), : len(target)])
 
     def followed_by(self, other: Aligned) -> Aligned:
         cosines = block_diag(self.cosines + 1, other.cosines + 1) - 1

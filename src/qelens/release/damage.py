@@ -1,12 +1,13 @@
 """Ways to spoil a clean translation. Each gives None for a sentence that it does not suit."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from random import Random
 
 from qelens.release.cases import Aligned, Case
 
 # The second sentence is another in the same languages, to take stray words from.
 Damage = Callable[[Aligned, Aligned, Random], Case | None]
+SimilarWords = Mapping[str, Sequence[str]]  # of the same kind and language, with another meaning
 
 # A language's negation, the verbs that it goes with, and whether it follows them.
 _NEGATION = {
@@ -81,6 +82,17 @@ def changed_name(clean: Aligned, other: Aligned, random: Random) -> Case | None:
 
 def wrong_word(clean: Aligned, other: Aligned, random: Random) -> Case | None:
     return _swap("wrong_word", clean, other, random, lambda _, word: not word.istitle())
+
+
+def similar_word(clean: Aligned, similar: SimilarWords, random: Random) -> Case | None:
+    """A wrong word that reads well, so that only the source can show it."""
+    places = [at for at, word in enumerate(clean.target) if word in similar]
+    if not places:
+        return None
+    at = random.choice(places)
+    word = random.choice(similar[clean.target[at]])
+    da = min(70, 30 + 3 * len(clean.target))  # milder than a wrong word, as some are synonyms
+    return None if word in clean.target else clean.replacing("similar_word", at, at + 1, [word], da)
 
 
 def wrong_phrase(clean: Aligned, other: Aligned, random: Random) -> Case | None:

@@ -9,26 +9,37 @@ import pandas as pd
 
 from qelens.release.aligner import Aligner
 from qelens.release.cases import Aligned, Case
-from qelens.release.damage import DAMAGES, all_wrong, is_content, negation, wrong_phrase, wrong_word
+from qelens.release.damage import (
+    DAMAGES,
+    SimilarWords,
+    all_wrong,
+    is_content,
+    negation,
+    similar_word,
+    wrong_phrase,
+    wrong_word,
+)
 from qelens.text.words import VARIABLE
 
 _MIRRORED_SHARE = 0.4  # a post-edit's source is also a good translation of the post-edit
 _PHRASE_LENGTHS = (1, 1, 1, 2, 2, 3, 4, 5, 7, 10)
 _PHRASES = 2  # of each sentence; short strings cost little to train on
-_JOINED_SHARE, _JOINED_WORDS = 0.1, 55
-_VARIABLE_SHARE = 0.2
+_JOINED_SHARE, _JOINED_WORDS = 0.1, 80
+UNMARKED_SHARE = 0.5  # of joins: as after a heading, where no mark parts the sentences
+VARIABLE_SHARE = 0.2
 # The share of sentences that each damage is tried on. What a model learns at once needs few
 # cases, and what suits few sentences needs many tries.
 _TRIES = {
-    "copied_source": 0.1,
-    "unrelated": 0.06,
-    "omission": 0.3,
+    "copied_source": 0.06,
+    "unrelated": 0.04,
+    "omission": 0.2,
     "addition": 0.1,
     "repetition": 0.12,
-    "changed_number": 0.25,
-    "changed_name": 0.4,
+    "changed_number": 0.2,
+    "changed_name": 0.7,
     "wrong_word": 0.45,
-    "wrong_phrase": 0.2,
+    "similar_word": 0.45,
+    "wrong_phrase": 0.15,
     "negation": 0.9,
 }
 
@@ -52,25 +63,30 @@ def by_direction(sentences: Sequence[Aligned], random: Random) -> list[list[Alig
     return list(groups.values())
 
 
-def training_cases(sentences: Sequence[Aligned], random: Random) -> Iterator[Case]:
+def training_cases(
+    sentences: Sequence[Aligned], similar: SimilarWords, random: Random
+) -> Iterator[Case]:
     """For each sentence: a clean case, about two spoilt ones, and right and wrong phrases.
 
     Joins and variables come before the damage. What only clean cases had would pass for quality.
     """
+    damages = DAMAGES | {"similar_word": lambda clean, *_: similar_word(clean, similar, random)}
     for group in by_direction(sentences, random):
         for sentence in group:
             clean, other = sentence, random.choice(group)
             if random.random() < _JOINED_SHARE:
-                joined = sentence.followed_by(random.choice(group))
+                is_unmarked = random.random() < UNMARKED_SHARE
+                opening = sentence.without_closing_marks() if is_unmarked else sentence
+                joined = opening.followed_by(random.choice(group))
                 clean = joined if len(joined.source + joined.target) <= _JOINED_WORDS else clean
-            if random.random() < _VARIABLE_SHARE:
+            if random.random() < VARIABLE_SHARE:
                 clean, other = with_variables(clean, random), with_variables(other, random)
             yield Case("clean", clean.source, clean.target)
-            for kind, damage in DAMAGES.items():
+            for kind, damage in damages.items():
                 if random.random() < _TRIES[kind] and (case := damage(clean, other, random)):
                     yield case
             for _ in range(_PHRASES):
-                yield from _short_cases(sentence, random.choice(group), random)
+                yield from _short_cases(sentence, random.choice(group), similar, random)
 
 
 def phrase(sentence: Aligned, length: int, random: Random) -> Aligned | None:
@@ -103,29 +119,14 @@ def with_variables(sentence: Aligned, random: Random, variable: str = VARIABLE) 
     return replace(sentence, source=source, target=target)
 
 
-def some_with_variables(rows: pd.DataFrame, random: Random) -> pd.DataFrame:
-    """Real translations, some with a variable for a name or number that was carried over."""
-
-    def varied(source: str, translation: str) -> tuple[str, ...]:
-        sides = source.split(), translation.split()
-        carried = [word for word in sides[0] if word.isalnum() and word in sides[1]]
-        if not carried or random.random() > _VARIABLE_SHARE:
-            return source, translation
-        chosen = random.choice(carried)
-        return tuple(" ".join(VARIABLE if w == chosen else w for w in side) for side in sides)
-
-    sources, translations = zip(
-        *map(varied, rows["source"], rows["translation"], strict=True), strict=True
-    )
-    return rows.assign(source=sources, translation=translations)
-
-
-def _short_cases(clean: Aligned, other: Aligned, random: Random) -> Iterator[Case]:
+def _short_cases(
+    clean: Aligned, other: Aligned, similar: SimilarWords, random: Random
+) -> Iterator[Case]:
     length = random.choice(_PHRASE_LENGTHS)
     right, stray = phrase(clean, length, random), phrase(other, length, random)
     if not right or not stray or set(right.target) & set(stray.target):
         return
-    if length >= 3 and random.random() < _VARIABLE_SHARE:
+    if length >= 3 and random.random() < VARIABLE_SHARE:
         right, stray = with_variables(right, random), with_variables(stray, random)
     # Labels and buttons start with a capital, and messages may end with a full stop.
     capital, stop = random.random() < 0.5, ["."] * (random.random() < 0.2)
@@ -138,6 +139,8 @@ def _short_cases(clean: Aligned, other: Aligned, random: Random) -> Iterator[Cas
     choice = random.random()
     if choice < 0.2 and right.source[-1].islower() and right.source[-1] not in right.target:
         yield all_wrong("short_wrong", source, source)
+    elif choice > 0.75 and (case := similar_word(right, similar, random)):
+        yield replace(case, source=source, target=styled(case.target))
     elif choice < 0.45 or length < 3:
         yield all_wrong("short_wrong", source, styled(stray.target))
     elif case := random.choice([wrong_word, wrong_phrase])(right, other, random):

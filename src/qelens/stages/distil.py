@@ -13,7 +13,9 @@ from qelens.model.losses import Example
 from qelens.model.manifest import WEIGHTS_FILE, Manifest, Objective
 from qelens.model.model import Model
 from qelens.release.cases import CLEAN_DA, Case
-from qelens.release.synthetic import align_post_edits, some_with_variables, training_cases
+from qelens.release.real_rows import some_joined, some_with_variables
+from qelens.release.synthetic import align_post_edits, training_cases
+from qelens.release.word_links import WordLinks, fit_projection
 from qelens.stages.calibrate import calibrate
 from qelens.stages.label import LABELS_FILE, label, load_aligner, store_signals
 from qelens.stages.settings import ReleaseSettings
@@ -59,16 +61,24 @@ def train_on_labels(
     def prepare(model: Model) -> list[Example]:
         for weights in start:
             model.network.load_state_dict(load_file(weights), strict=False)
-        aligner = load_aligner(settings)
+        aligner, matcher = load_aligner(settings), model.network.word_matcher
+        reader = Model.load(start[0].parent) if start else model  # the same, with adapters merged
         examples: list[Example] = []
+        links = []
         for pair, file in files.items():
-            rows = read_table(data, pair, "train").join(pd.read_parquet(file), how="inner")
+            train = read_table(data, pair, "train")
+            rows = train.join(pd.read_parquet(file), how="inner")
             rows, random = sample(rows, recipe.rows, recipe.seed), Random(f"{pair} {recipe.seed}")
-            encoded = encode(model, some_with_variables(rows, random))
-            examples += map(Example, encoded, rows["da"], rows["hter"], rows["labels"], strict=True)
-            clean = sample(rows, synthetic_rows, recipe.seed + 1)
-            cases = training_cases(align_post_edits(aligner, pair, clean), random)
+            real = some_joined(some_with_variables(rows, random), random)
+            encoded = encode(model, real)
+            examples += map(Example, encoded, real["da"], real["hter"], real["labels"], strict=True)
+            clean = align_post_edits(aligner, pair, sample(train, synthetic_rows, recipe.seed + 1))
+            if matcher:
+                links.append(WordLinks(reader, clean, random))
+            cases = training_cases(clean, links[-1].similar_words if matcher else {}, random)
             examples += [_example(model, case, weight) for case in cases]
+        if matcher:
+            fit_projection(matcher.projection, links)
         return examples
 
     inputs = [

@@ -113,6 +113,7 @@ def new_model(pairs: Sequence[str], objective: Objective, recipe: Recipe, scratc
             frozen_blocks=recipe.frozen_blocks,
             separate_blocks=recipe.separate_blocks,
             usual_cosine=recipe.usual_cosine,
+            word_matcher_rank=recipe.word_matcher_rank,
             adapter_rank=recipe.adapter_rank,
             word_head=has_word_head,
         ),

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, compress
 from pathlib import Path
 
 from tokenizers import Tokenizer
@@ -51,12 +51,12 @@ class Pair:
         return [NO_WORD, *self.source.words, NO_WORD, NO_WORD, *target, NO_WORD]
 
     def keeping(self, kept: Sequence[bool]) -> Pair:
-        """Without some of its words, for a sentence score alone: what is left has no words."""
+        """Without the subwords of some of its words."""
 
         def side(subwords: Subwords, shift: int) -> Subwords:
-            owned = zip(subwords.ids, subwords.words, strict=True)
-            ids = [id_ for id_, word in owned if word == NO_WORD or kept[word + shift]]
-            return Subwords(ids, [NO_WORD] * len(ids), 0)
+            stays = [word == NO_WORD or kept[word + shift] for word in subwords.words]
+            ids, words = (list(compress(row, stays)) for row in (subwords.ids, subwords.words))
+            return Subwords(ids, words, subwords.word_count)
 
         return Pair(side(self.source, 0), side(self.target, self.source.word_count))
 
