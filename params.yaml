@@ -141,6 +141,7 @@ profiles:
       student:
         word_matcher_rank: 256
         learning_rate: 0.0005
+        start_share: 0.5
         seed: 6
   fast:  # what release/fast/dvc.yaml runs with
     data: {}

@@ -15,7 +15,7 @@ from qelens.model.model import Model
 from qelens.stages.calibrate import calibrate
 from qelens.stages.distil import first_round, second_round
 from qelens.stages.label import store_signals
-from qelens.stages.train import encode, train
+from qelens.stages.train import encode, new_model, train
 
 
 @pytest.mark.parametrize("objective", ["da", "hter"])
@@ -39,6 +39,17 @@ def test_partial_copies_teach_a_model_that_a_missing_word_is_unknown(settings, d
         ]
         errors.append((model.scores(halves)[:, 0] - test["da"]).pow(2).mean())
     assert errors[1] < 0.9 * errors[0]
+
+
+def test_start_share_takes_the_weights_back_towards_the_start(settings, data, tmp_path):
+    weights = []
+    for share in (0, 0.25):
+        recipe = settings.training.model_copy(update={"start_share": share, "epochs": 1})
+        train(data, ["ro-en"], "tags", recipe, tmp_path / str(share), tmp_path)
+        weights.append(Model.load(tmp_path / str(share)).weights["word_head.weight"].float())
+    start = new_model(["ro-en"], "tags", recipe, tmp_path).network.word_head.weight.data
+    assert (weights[0] - start).abs().max() > 0.01
+    torch.testing.assert_close(weights[1], 0.75 * weights[0] + 0.25 * start, atol=5e-4, rtol=0)
 
 
 def test_adapters_learn_and_survive_being_saved_and_merged(settings, data, tmp_path):

@@ -21,6 +21,8 @@ class Recipe(Strict):
     # Of each pair, with random words removed and the same score; for DA and HTER models.
     partial_copies: int = Field(default=0, ge=0)
     warmup: float = Field(default=0.1, ge=0, lt=1)  # share of all steps
+    # Of the starting weights in the result. Going part of the way back keeps what a model knew.
+    start_share: float = Field(default=0, ge=0, lt=1)
     rows: int | None = Field(default=None, ge=1)  # a seeded sample of each pair's train split
     dev_rows: int | None = Field(default=None, ge=2)  # the same, for choosing the checkpoint
     seed: int = 0

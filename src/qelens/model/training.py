@@ -30,9 +30,10 @@ def fit(
     dev_score: Callable[[], float],
     checkpoint: Path,
 ) -> float:
-    """Train in place, going on from `checkpoint` if it exists. Returns the best dev score."""
+    """Train in place, going on from `checkpoint` if it exists. Returns the final dev score."""
     network, hardware = model.network, model.hardware
     weights = network.trained_weights()
+    start = {name: w.detach().clone() for name, w in weights.items() if recipe.start_share}
     batches = _shuffled_batches([len(example.pair) for example in examples], recipe)
     optimizer = torch.optim.AdamW(weights.values(), recipe.learning_rate, (0.9, 0.98), fused=True)
     scaler = torch.amp.GradScaler(hardware.device.type, enabled=hardware.dtype == torch.float16)
@@ -78,8 +79,10 @@ def fit(
             saved_at = time.monotonic()
     if not best_weights:
         raise QelensError("Training diverged: no epoch had a dev score. Lower the learning rate.")
+    for name, weight in start.items():
+        best_weights[name].lerp_(weight, recipe.start_share)
     network.load_state_dict(best_weights, strict=False)
-    return best_score
+    return dev_score() if start else best_score
 
 
 def _learning_rate(step: int, steps: int, recipe: Recipe) -> float:
