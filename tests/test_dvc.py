@@ -6,6 +6,8 @@ import pandas as pd
 import pytest
 from conftest import copy_project, run_in
 
+from qelens.model.manifest import Manifest
+
 
 def stages_run(output):
     return {name.split("@")[0] for name in re.findall(r"Running stage '(.*)'", output)}
@@ -71,3 +73,16 @@ def test_the_fast_pipeline_runs_from_the_shipped_teacher_to_its_report(tmp_path)
     run_in(tmp_path, "dvc", "repro", "release/fast/dvc.yaml", QELENS_PRECISION="")
     table = pd.read_csv(tmp_path / "reports/fast/benchmark.csv")
     assert table.query("method == 'student'")["auc"].min() > 0.8
+
+
+@pytest.mark.slow
+def test_the_release_pipeline_runs_three_rounds_to_its_report(settings, tmp_path):
+    release = settings.release.model_dump() | {"pairs": ["ro-en"], "behaviour_rows": 10}
+    release["student"]["word_matcher_rank"] = 0
+    refining = {"synthetic_rows": {"student": 40}, "student": {"word_matcher_rank": 16}}
+    profiles = {"release": {"data": {"corpus": "smoke"}}, "refine": {"release": refining}}
+    copy_project(tmp_path, release=release, profiles=profiles)
+    run_in(tmp_path, "dvc", "repro", "release/dvc.yaml")
+    assert Manifest.read(tmp_path / "runs/release/model").architecture.word_matcher_rank == 16
+    table = pd.read_csv(tmp_path / "reports/release/benchmark.csv")
+    assert table.query("method == 'student'")["auc"].min() > 0.9
