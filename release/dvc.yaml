@@ -108,7 +108,12 @@ stages:
     cmd: >-
       ${refining} release train --data ${run}/data --labels ${run}/labels-3
       --teacher ${run}/student --checkpoints runs/checkpoints --out ${run}/refined
-    deps: ["${run}/data", "${run}/labels-3", "${run}/student", "${code}/release/word_links.py"]
+    deps:
+      - ${run}/data
+      - ${run}/labels-3
+      - ${run}/student
+      - ${code}/release/projection.py
+      - ${code}/release/word_links.py
     params: [profiles.refine, release.student, release.post_edit_weight.student]
     outs: ["${run}/refined"]
 

@@ -1,6 +1,7 @@
 import json
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import captum.attr
 import numpy as np
@@ -20,7 +21,7 @@ from qelens.model.encoder import Encoder
 from qelens.model.hardware import Hardware
 from qelens.model.manifest import AttributorSettings
 from qelens.model.model import Model
-from qelens.stages.train import encode, train
+from qelens.stages.train import encode, table_examples, train, train_on
 from qelens.text.subwords import END, START, Pair, Subwords
 from qelens.text.words import split_words
 
@@ -67,8 +68,14 @@ def test_each_attributor_finds_the_planted_words(train_tiny, rows, method, objec
 @pytest.fixture(scope="module")
 def matching_model(settings, data, tmp_path_factory):
     folder, recipe = tmp_path_factory.mktemp("matching"), settings.release.student
-    train(data, ["ro-en"], "tags", recipe, folder / "model", folder)
+    examples = partial(table_examples, table=read_table(data, "ro-en", "train"))
+    train_on(examples, data, ["ro-en"], "tags", recipe, folder / "model", folder)
     return Model.load(folder / "model")
+
+
+def test_plain_training_refuses_a_word_matcher_that_it_would_not_fit(settings, data, tmp_path):
+    with pytest.raises(QelensError, match="word_matcher_rank is for `release train`"):
+        train(data, ["ro-en"], "da", settings.release.student, tmp_path / "model", tmp_path)
 
 
 def test_separate_blocks_encode_a_side_as_if_it_were_alone(matching_model):

@@ -11,11 +11,12 @@ from qelens.release.cases import CLEAN_DA, Aligned
 from qelens.release.damage import DAMAGES, similar_word
 from qelens.release.lexicon import Lexicon
 from qelens.release.mixture import with_mean
+from qelens.release.projection import fit_projection, matching_loss
 from qelens.release.real_rows import some_joined, some_with_variables
 from qelens.release.signals import text_signals
 from qelens.release.synthetic import align_post_edits, training_cases
 from qelens.release.thresholds import choose_thresholds
-from qelens.release.word_links import WordLinks, fit_projection
+from qelens.release.word_links import WordLinks
 from qelens.stages.label import label, load_aligner, store_signals
 from qelens.stages.measure import behaviour, measure
 from qelens.stages.release_report import release_report
@@ -119,9 +120,10 @@ def test_a_fitted_projection_links_the_words_of_new_sentences(settings, data, tm
         WordLinks(model, align_post_edits(aligner, "ro-en", table), Random(0))
         for table in (read_table(data, "ro-en", split)[:100] for split in ("train", "dev"))
     )
-    before = dev.loss(matcher.projection).item()
-    fit_projection(matcher.projection, [train])
-    assert dev.loss(matcher.projection).item() < before / 5
+    swaps = dev.swaps(Random(0))
+    before = matching_loss(matcher.projection, dev, swaps).item()
+    fit_projection(matcher.projection, [train], Random(0))
+    assert matching_loss(matcher.projection, dev, swaps).item() < before / 5
     assert "house" in train.similar_words
     assert not {"house", "casa"} & set(train.similar_words["house"])
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from qelens.highlight.highlighter import Highlighter
 from qelens.records import Result
-from qelens.release.cases import Aligned, Case
+from qelens.release.cases import Aligned, Case, texts_of
 from qelens.release.damage import DAMAGES, wrong_word
 from qelens.release.synthetic import phrase, with_variables
 
@@ -55,9 +55,7 @@ class _Direction:
         yield from self._placeholders()
 
     def _run(self, cases: Sequence[Aligned | Case]) -> list[Result]:
-        return self._highlighter.highlight(
-            [" ".join(case.source) for case in cases], [" ".join(case.target) for case in cases]
-        )
+        return self._highlighter.highlight(*texts_of(cases))
 
     def _damage(self) -> Iterator[Outcome]:
         spoilt = [

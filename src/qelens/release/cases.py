@@ -1,5 +1,6 @@
 """Clean translations with word links, from which synthetic cases are made."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -81,3 +82,8 @@ class Aligned:
         target = [*self.target[:start], *words, *self.target[stop:]]
         added = range(start, start + len(words))
         return Case(kind, self.source, target, da, frozenset(lost), frozenset(added))
+
+
+def texts_of(cases: Sequence[Aligned | Case]) -> tuple[list[str], list[str]]:
+    """The sources and the translations, with a space between words."""
+    return [" ".join(case.source) for case in cases], [" ".join(case.target) for case in cases]

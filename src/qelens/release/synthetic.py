@@ -66,7 +66,7 @@ def by_direction(sentences: Sequence[Aligned], random: Random) -> list[list[Alig
 def training_cases(
     sentences: Sequence[Aligned], similar: SimilarWords, random: Random
 ) -> Iterator[Case]:
-    """For each sentence: a clean case, about two spoilt ones, and right and wrong phrases.
+    """For each sentence: a clean case, some spoilt ones, and right and wrong phrases.
 
     Joins and variables come before the damage. What only clean cases had would pass for quality.
     """

@@ -12,10 +12,11 @@ from qelens.model.folder import file_digest
 from qelens.model.losses import Example
 from qelens.model.manifest import WEIGHTS_FILE, Manifest, Objective
 from qelens.model.model import Model
-from qelens.release.cases import CLEAN_DA, Case
+from qelens.release.cases import CLEAN_DA, Case, texts_of
+from qelens.release.projection import fit_projection
 from qelens.release.real_rows import some_joined, some_with_variables
 from qelens.release.synthetic import align_post_edits, training_cases
-from qelens.release.word_links import WordLinks, fit_projection
+from qelens.release.word_links import WordLinks
 from qelens.stages.calibrate import calibrate
 from qelens.stages.label import LABELS_FILE, label, load_aligner, store_signals
 from qelens.stages.settings import ReleaseSettings
@@ -78,7 +79,7 @@ def train_on_labels(
             cases = training_cases(clean, links[-1].similar_words if matcher else {}, random)
             examples += [_example(model, case, weight) for case in cases]
         if matcher:
-            fit_projection(matcher.projection, links)
+            fit_projection(matcher.projection, links, Random(recipe.seed))
         return examples
 
     inputs = [
@@ -99,7 +100,6 @@ def _round(
 
 
 def _example(model: Model, case: Case, post_edit_weight: float) -> Example:
-    texts = ([" ".join(words)] for words in (case.source, case.target))
-    (encoded,) = model.vocabulary.encode_pretokenized(*texts)
+    (encoded,) = model.vocabulary.encode_pretokenized(*texts_of([case]))
     weight = post_edit_weight if case.kind == "clean" else 1.0
     return Example(encoded, case.da, case.hter, case.word_labels, case.da < CLEAN_DA, weight)

@@ -48,7 +48,8 @@ def train(
     checkpoints: Path,
 ) -> None:
     """Write the model folder `out`. A killed run goes on from its file in `checkpoints`."""
-
+    if recipe.word_matcher_rank:
+        raise QelensError("word_matcher_rank is for `release train`, which fits the matcher.")
     if objective == "tags" and recipe.tags_learning_rate:
         recipe = recipe.model_copy(update={"learning_rate": recipe.tags_learning_rate})
 
@@ -56,7 +57,7 @@ def train(
         tables = (
             sample(read_table(data, pair, "train"), recipe.rows, recipe.seed) for pair in pairs
         )
-        whole = [example for table in tables for example in _examples(model, table)]
+        whole = [example for table in tables for example in table_examples(model, table)]
         return whole + ([] if objective == "tags" else partial_copies(whole, recipe))
 
     train_on(examples, data, pairs, objective, recipe, out, checkpoints)
@@ -140,7 +141,7 @@ def pretrained_folder(encoder: EncoderName, scratch: Path) -> Path:
     return write_tiny_encoder(scratch)
 
 
-def _examples(model: Model, table: pd.DataFrame) -> list[Example]:
+def table_examples(model: Model, table: pd.DataFrame) -> list[Example]:
     rows = zip(encode(model, table), table.itertuples(), strict=True)
     match model.manifest.objective:
         case "da":
