@@ -16,7 +16,7 @@ from starlette.exceptions import HTTPException as StarletteException
 from bentos.batching import Batcher, busy
 from bentos.guard import Guard, refusal
 from bentos.settings import Limits, Settings
-from bentos.upload import Upload
+from bentos.upload import BYTES, Upload
 from qelens.model.manifest import Manifest
 from qelens.records import Result, Segment
 
@@ -26,8 +26,7 @@ _PAGE_HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'",
     "Cache-Control": "no-cache",
 }
-_BYTES = "application/octet-stream"
-_FILE = {_BYTES: {"schema": {"type": "string", "format": "binary"}}}
+_FILE = {BYTES: {"schema": {"type": "string", "format": "binary"}}}
 
 
 class PostedSegment(BaseModel):
@@ -117,12 +116,13 @@ def create_app(settings: Settings) -> FastAPI:
         request: Request, upload: Annotated[Upload, Query()], batcher: Batching
     ) -> Response:
         """The body is a file that `qelens highlight` reads. The answer is a file too."""
+        if request.headers.get("content-type", "").lower().startswith("multipart/"):
+            raise HTTPException(422, "Send the file as the whole body, and not in a form.")
         content = await request.body()
         if uploads.locked():
             raise busy()
         async with uploads:
-            answer = await run_in_threadpool(upload.review, content, batcher, settings)
-        return Response(answer, media_type=_BYTES, headers={"Content-Disposition": "attachment"})
+            return await run_in_threadpool(upload.review, content, batcher, settings)
 
     @app.get("/model", responses=_REFUSALS, dependencies=keyed)
     async def model(batcher: Batching) -> ModelInformation:

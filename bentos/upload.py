@@ -4,19 +4,23 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
+from urllib.parse import quote
 
 from anyio import from_thread
-from fastapi import HTTPException
+from fastapi import HTTPException, Response
 from pydantic import BaseModel, Field
 
 from bentos.batching import Batcher
 from bentos.settings import Limits
 from qelens.errors import QelensError
 from qelens.formats.base import ReadOptions
+from qelens.formats.findings import printable
 from qelens.records import Result, Segment
 from qelens.reports.review import review_file
 
+BYTES = "application/octet-stream"
 _NAME_BYTES = 200  # within every file system's limit
+_NOTICE_CHARACTERS = 300  # within a proxy's limit on headers, once encoded
 
 
 class Upload(BaseModel):
@@ -25,14 +29,14 @@ class Upload(BaseModel):
     name: str = Field(pattern=r"^[^/\\\x00]*\.[A-Za-z]+$", description="Its ending is the format.")
     output: Literal["page", "annotated"] = "page"
     method: str | None = None
-    encoding: str = Field("utf-8", pattern="^[A-Za-z0-9_-]+$")
+    encoding: str = Field("utf-8", pattern="^[A-Za-z0-9_ -]+$")
     source_lang: str | None = None
     target_lang: str | None = None
     source_column: str | None = None
     translation_column: str | None = None
     sheet: str | None = None
 
-    def review(self, content: bytes, batcher: Batcher, limits: Limits) -> bytes:
+    def review(self, content: bytes, batcher: Batcher, limits: Limits) -> Response:
         """Runs in a worker thread, and sends its segments to the queue like any request."""
         so_far: list[Segment] = []
 
@@ -45,9 +49,13 @@ class Upload(BaseModel):
         with tempfile.TemporaryDirectory() as scratch:
             path = Path(scratch, self.name.encode()[-_NAME_BYTES:].decode(errors="ignore"))
             path.write_bytes(content)
-            out = Path(scratch, "answer")
+            out, annotated = Path(scratch, "answer"), self.output == "annotated"
             try:
-                review_file(path, score, out, annotated=self.output == "annotated", options=options)
+                notices = review_file(path, score, out, annotated=annotated, options=options)
             except QelensError as error:
                 raise HTTPException(422, str(error).replace(f"{scratch}/", "")) from error
-            return out.read_bytes()
+            headers = {"Content-Disposition": "attachment"}
+            if told := printable("; ".join(notices)):
+                cut = told[:_NOTICE_CHARACTERS] + "…" * (len(told) > _NOTICE_CHARACTERS)
+                headers["Qelens-Notices"] = quote(cut, safe=" ':;,")
+            return Response(out.read_bytes(), 200, headers, BYTES)

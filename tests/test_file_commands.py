@@ -142,3 +142,16 @@ def test_a_killed_job_resumes(qelens, model_folder, tmp_path):
     assert [result["id"] for result in records(out.read_text())] == [
         str(n + 1) for n in range(5000)
     ]
+
+
+def test_a_table_in_a_txt_file_gets_its_copy(qelens, tmp_path):
+    path, out = save(tmp_path, "a.txt", "source\tmt\nYes\tJa\n"), tmp_path / "b.txt"
+    qelens("highlight", path, "--input-format", "tsv", "-o", out)
+    assert out.read_text().startswith("source\tmt\tqelens_score")
+
+
+def test_a_broken_file_in_a_folder_is_named_with_its_own_folder(qelens, tmp_path):
+    (tmp_path / "fr").mkdir()
+    save(tmp_path / "fr", "a.xlf", "<xliff")
+    with pytest.raises(QelensError, match=r"fr: a\.xlf is not well-formed"):
+        qelens("check", tmp_path)

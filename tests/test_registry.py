@@ -129,6 +129,8 @@ def test_a_model_that_has_not_earned_it_is_registered_but_not_promoted(
 def test_rollbacks_walk_back_and_registering_again_does_not_undo_them(location, register):
     for auc in (0.6, 0.7, 0.5, 0.8):
         register(auc)
+    with pytest.raises(QelensError, match="promote model:1 --force"):
+        models("rollback", "model:1")
     assert "model:2" in models("rollback", "model")
     assert register(0.8).number == 4
     assert champion_auc() == 0.7
@@ -233,3 +235,10 @@ def test_the_winner_has_the_best_mean_over_all_pairs():
         ("da", "lime"): rows(*[1.0] * 200),
     }
     assert winner(measured, ["ro-en", "et-en"]) == ("hter", "attention")
+
+
+def test_a_damaged_database_is_named(tmp_path):
+    (tmp_path / "mlflow.db").write_text("Not a database. " * 100)
+    refusal = pytest.raises(QelensError, match=r"mlflow\.db: file is not a database")
+    with refusal, open_registry(str(tmp_path)) as registry:
+        registry.names()

@@ -119,6 +119,10 @@ def test_a_file_comes_back_as_a_page_or_an_annotated_copy(client):
     assert upload(table, output="annotated").text.startswith("source,translation,")
     assert upload(table, name="../a.csv").status_code == 422
     assert "a.xlf" in upload(table, name="a.xlf").json()["error"]
+    assert "Qelens-Notices" not in upload(table, encoding="Windows 1252").raise_for_status().headers
+    assert "took de as the source" in upload("de,en\nJa,Yes\n").headers["Qelens-Notices"]
+    in_a_form = client.post("/review", files={"file": table}, params={"name": "a.csv"})
+    assert "not in a form" in in_a_form.json()["error"]
     rows = "".join(f"{number} hours,x\n" for number in range(200))
     assert upload(table + rows, method="lime").status_code == 413
 
@@ -212,15 +216,19 @@ def test_the_page_works_by_keyboard_and_keeps_markup_as_text(server, browser, tm
     press(Keys.END)
     assert len("".join(texts("#results mark"))) > fewest
 
+    paste("Yes\nNo\n")
+    press(Keys.TAB, "Ja\n\n", *submit, then=lambda: texts(".translation") == ["Ja", ""])
+
     paste("one column")
     press(Keys.TAB, *submit, then=lambda: "two columns" in texts("#problem")[0])
 
-    (file := tmp_path / "a.csv").write_text("source,translation\n12 hours,21 Stunden\n")
+    (file := tmp_path / "a.csv").write_text("en,de\n12 hours,21 Stunden\n")
     downloads = {"behavior": "allow", "downloadPath": str(tmp_path)}
     browser.execute_cdp_cmd("Browser.setDownloadBehavior", downloads)
     press(Keys.TAB, Keys.ENTER)
     browser.find_element("id", "file").send_keys(str(file))
     browser.find_element("css selector", "[value=annotated]").send_keys(Keys.ENTER)
+    press(then=lambda: "took en as the source" in texts("#status")[0])
     press(then=(tmp_path / "a.qelens.csv").exists)
 
     loaded = browser.execute_script(

@@ -66,6 +66,9 @@ function cells(text) {
 
 function pastedSegments() {
   const [sources, translations] = [lines(byId("source").value), lines(byId("translation").value)];
+  // A pasted column may end in blank cells.
+  const pasted = translations.length && byId("translation").value.split("\n").length;
+  while (translations.length < sources.length && sources.length <= pasted) translations.push("");
   if (translations.length && translations.length !== sources.length) {
     throw new Error(`The source has ${sources.length} lines, and the translation has ${translations.length}.`);
   }
@@ -99,12 +102,13 @@ async function upload(output) {
   }
   const given = [...new FormData(byId("file-form"))].filter(([, value]) => value);
   const query = new URLSearchParams([["name", file.name], ["output", output], ["method", byId("method").value], ...given]);
-  const answer = await (await ask(`review?${query}`, file, "application/octet-stream")).blob();
+  const response = await ask(`review?${query}`, file, "application/octet-stream");
+  const [answer, notices] = [await response.blob(), response.headers.get("Qelens-Notices")];
   const download = output === "page" ? `${file.name}.html` : file.name.replace(/\.\w+$/, ".qelens$&");
   const link = element("a", { href: URL.createObjectURL(answer), download });
   link.click();
   URL.revokeObjectURL(link.href);
-  return `Saved ${download}.`;
+  return `Saved ${download}.` + (notices ? ` In reading it, qelens ${decodeURIComponent(notices)}.` : "");
 }
 
 // The service's own spans, less or more the words that the slider has moved past.

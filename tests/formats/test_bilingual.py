@@ -3,9 +3,10 @@ import subprocess
 from pathlib import Path
 from xml.etree import ElementTree
 
+import polib
 import pytest
 from lxml import etree
-from sample_files import annotate, pairs, save, score_as_clean, tmx, units, xliff_1, xliff_2
+from sample_files import annotate, pairs, save, score_as_clean, tmx, units, write, xliff_1, xliff_2
 
 from qelens.errors import QelensError
 from qelens.formats.base import MAX_NODES, UNTRANSLATED
@@ -49,6 +50,24 @@ def test_xliff_1_segments_codes_and_states(tmp_path):
     assert "qelens (segment 2): score 30; major: source '&lt;g" in annotate(path).read_text()
 
 
+def test_trados_and_memoq_states_and_tracked_changes(tmp_path):
+    sdl, mq = 'xmlns:sdl="http://sdl.com/FileTypes/SdlXliff/1.0"', 'xmlns:mq="MQXliff"'
+    body = f"""<trans-unit id="a" {sdl}><source>A B</source>
+      <seg-source><mrk mtype="seg" mid="1">A</mrk><mrk mtype="seg" mid="2">B</mrk></seg-source>
+      <target><mrk mtype="seg" mid="1">A</mrk><mrk mtype="seg" mid="2"/></target>
+      <sdl:seg-defs><sdl:seg id="1"/><sdl:seg id="2" conf="Translated"/></sdl:seg-defs></trans-unit>
+    <trans-unit id="b" {mq} mq:status="NotStarted"><source>C</source><target>C</target></trans-unit>
+    <trans-unit id="c" {mq}><source>12</source><target><mrk mtype="x-mq-tc" mq:tctype="del">21</mrk
+      ><mrk mtype="x-mq-tc" mq:tctype="ins">12</mrk></target></trans-unit>
+    <trans-unit id="d"><source><x id="5"/> <g id="6"></g></source></trans-unit>"""
+    assert listing(save(tmp_path, "a.xlf", xliff_1(body))) == [
+        ("a#1", "A", UNTRANSLATED),
+        ("a#2", "B", ""),
+        ("b", "C", UNTRANSLATED),
+        ("c", "12", "12"),
+    ]
+
+
 def test_xliff_2_follows_translate_markers(tmp_path):
     body = """<unit id="u" translate="no"><segment><source>No</source></segment>
       <ignorable><source><sm id="m" translate="yes"/></source></ignorable>
@@ -62,9 +81,9 @@ def test_xliff_2_follows_translate_markers(tmp_path):
 
 def test_xml_in_utf_16_stays_so(tmp_path):
     unit = '<trans-unit id="a"><source>12 é</source><target>21 é</target></trans-unit>'
-    out = annotate(
-        save(tmp_path, "a.xlf", xliff_1(unit).replace("UTF-8", "UTF-16").encode("utf-16"))
-    )
+    text = xliff_1(unit).replace("UTF-8", "UTF-16").replace("\n", "\r\n")
+    out = annotate(save(tmp_path, "a.xlf", text.encode("utf-16")))
+    assert out.read_bytes().count(b"\r\0\n") == out.read_bytes().count(b"\n") > 1
     assert pairs(out) == [("12 é", "21 é")]
     assert "qelens" in out.read_text("utf-16")
 
@@ -81,6 +100,20 @@ def test_tmx_languages(tmp_path):
     both = annotate(annotate(path, target_lang="de"), target_lang="fr").read_text()
     assert "x-qelens-finding:de" in both
     assert "x-qelens-finding:fr" in both
+
+
+def test_tmx_gives_each_translation_and_leaves_out_other_pairs(tmp_path):
+    def unit(id_, *texts):
+        variants = (f'<tuv xml:lang="{text[:2]}"><seg>{text[3:]}</seg></tuv>' for text in texts)
+        return f'<tu tuid="{id_}">{"".join(variants)}</tu>'
+
+    body = unit("a", "en 1", "de 2", "de 1") + unit("b", "fr 3", "de 3") + unit("c", "en 4", "fr 4")
+    found = units(save(tmp_path, "a.tmx", tmx(body)), target_lang="de")
+    assert [(u.segment.id, u.problem or u.segment.translation) for u in found] == [
+        ("a#1", "2"),
+        ("a#2", "1"),
+        ("c", UNTRANSLATED),
+    ]
 
 
 PO = r"""msgid ""
@@ -112,10 +145,24 @@ def test_po_plural_forms(tmp_path):
         ("4", "Open", UNTRANSLATED),
     ]
     out = annotate(path)
-    assert out.read_text().count("# qelens") == 1
+    assert out.read_text().count(": score") == 1
     assert out.read_text().split("\n")[4].startswith("# qelens (form 2): score 30")
     if shutil.which("msgfmt"):
         subprocess.run(["msgfmt", "-o", tmp_path / "a.mo", out], check=True)
+
+
+def test_po_lacking_a_form_is_untranslated_and_credits_are_left_out(tmp_path):
+    text = PO.replace('msgstr[2] "%s Dateien"', '\nmsgid "translator-credits"\nmsgstr "Ana"')
+    assert listing(save(tmp_path, "a.po", text))[2:] == [
+        ("3", "%d files", UNTRANSLATED),
+        ("5", "Open", UNTRANSLATED),
+    ]
+
+
+def test_po_findings_are_replaced_after_an_editor_has_saved_the_file(tmp_path):
+    out = annotate(write(tmp_path, "po", [("1 and 2 and 3", "4 und 5 und 6")]))
+    polib.pofile(out).save()
+    assert polib.pofile(annotate(out, score_as_clean))[0].tcomment == "mine"
 
 
 def test_external_entities_are_never_loaded(tmp_path):
@@ -160,8 +207,8 @@ def test_sample_counts_agree_with_a_plain_walk():
             filled = sum(bool(len(mark) or mark.text) for mark in marks)
             expected += 0 if unit.get("translate") == "no" else filled or forms
         assert len(units(path)) == expected > 0, path.name
-    # Its s1 and s3 are marked as not for translation.
-    skipped = {"testTranslateWithTarget.xlf": 2}
+    # The first's s1 and s3 are marked as not for translation, and the second has only codes.
+    skipped = {"testTranslateWithTarget.xlf": 2, "typeSubTypeValues.xlf": 1}
     for path in SAMPLES.glob("xliff-2-suite/*.xlf"):
         segments = ElementTree.parse(path).findall(".//{*}unit/{*}segment")
         filled = [s for s in segments if len(s[0]) or (s[0].text or "").strip()]

@@ -1,3 +1,4 @@
+import datetime
 import zipfile
 
 import openpyxl
@@ -23,6 +24,8 @@ CLEAN = [("NA", "null"), ("007", "Ja, gut")]
         'source, translation\nNA, null\n007, "Ja, gut"\n',
         "No;German;Source (en-US)\n1;null;NA\nNo;German;Source (en-US)\n2;Ja, gut;007\n",
         "Source;English\nTarget;German\n\nSource;Target\nNA;null\n007;Ja, gut\n",
+        "English;German\nSource;Target\nNA;null\n007;Ja, gut\n",
+        "English;German\nClient;Acme\nKey;Source;Target\n1;NA;null\n2;007;Ja, gut\n",
         "id;en;de_DE\n1;NA;null\n2;007;Ja, gut\n",
     ],
 )
@@ -47,6 +50,55 @@ def test_tables_as_people_save_them(text, tmp_path):
 def test_unclear_tables_name_the_cause(text, message, tmp_path):
     with pytest.raises(QelensError, match=message):
         pairs(save(tmp_path, "a.csv", text))
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        ("k", "Source", "Target"),
+        ("source", "Translation", "Text"),
+        ("target", "Original", "Original"),
+    ],
+)
+def test_a_segment_that_reads_like_a_header_is_a_segment(row, tmp_path):
+    rows = [("key", "en", "de"), ("a", "Open", "Öffnen"), row, ("b", "Save", "Sichern")]
+    path = save(tmp_path, "a.csv", "\n".join(map(",".join, rows)))
+    assert pairs(path) == [row[1:] for row in rows[1:]]
+
+
+@pytest.mark.parametrize(
+    ("header", "languages", "expected"),
+    [
+        ("source,en,de", ("en", "de"), ("b", "c")),
+        ("en,de,mt", ("en", "de"), ("a", "b")),
+        ("en,de,mt", ("en", "mt"), ("a", "c")),
+        ("en,de,no", ("en", "no"), ("a", "c")),
+        ("key,en,id", (None, "id"), ("b", "c")),
+        ("id,en,target", ("en", "id"), ("b", "c")),
+        ("source,mt,de", (None, "de"), ("a", "b")),
+    ],
+)
+def test_languages_choose_columns(header, languages, expected, tmp_path):
+    path = save(tmp_path, "a.csv", f"{header}\na,b,c\n")
+    assert pairs(path, source_lang=languages[0], target_lang=languages[1]) == [expected]
+
+
+def test_a_mistyped_column_is_named(tmp_path):
+    with pytest.raises(QelensError, match="--id-column is 'nope', which is not among 'src'"):
+        units(save(tmp_path, "a.csv", "src,mt\na,b\n"), id_column="nope")
+
+
+def test_findings_stay_under_their_header_after_trailing_separators(tmp_path):
+    out = annotate(annotate(save(tmp_path, "a.csv", "source,target\na,b,, \n")))
+    assert out.read_text().splitlines()[1] == "a,b,90,clean,"
+
+
+@pytest.mark.parametrize("ending", ["json", "jsonl"])
+def test_json_numbers_are_copied_as_written(ending, tmp_path):
+    numbers = ['"id": 1.10', '"time": 1700000000.123456789', '"big": 1e400']
+    path = save(tmp_path, f"a.{ending}", f'{{"source": "a", "mt": "b", {", ".join(numbers)}}}')
+    assert units(path)[0].segment.id == "1.10"
+    assert all(number in annotate(path).read_text() for number in numbers)
 
 
 def test_options_choose_columns(tmp_path):
@@ -129,6 +181,49 @@ def test_a_workbook_keeps_its_parts_and_gets_coloured_words(tmp_path):
     number, rest = row[-1].value
     assert (number.text, number.font.color.rgb, str(rest)) == ("21", "FFC00000", " Stunden")
     assert [unit.line for unit in units(out)] == [4]
+
+
+def workbook_of(**sheets):
+    workbook = openpyxl.Workbook()
+    workbook.remove(workbook.active)
+    for name, rows in sheets.items():
+        sheet = workbook.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    return workbook
+
+
+def test_cells_are_read_as_the_sheet_shows_them(tmp_path):
+    rows = [("a", "x"), (None, "y"), ("b", "z"), (None, None), ("50 %", 0.5), ("7", 7)]
+    rows += [("1 May", datetime.date(2024, 5, 1)), ("noon", datetime.time(12, 0))]
+    workbook = workbook_of(A=[("source", "target"), *rows])
+    for cells in ("A2:A3", "A4:A5", "B4:B5"):
+        workbook["A"].merge_cells(cells)
+    workbook["A"]["B6"].number_format = "0.0%"
+    workbook.save(path := tmp_path / "a.xlsx")
+    sources, translations = zip(*pairs(path), strict=True)
+    assert sources == ("a", "a", "b", "50 %", "7", "1 May", "noon")
+    assert translations == ("x", "y", "z", "50%", "7", "2024-05-01", "12:00")
+
+
+def test_findings_are_in_view_and_sort_with_their_rows(tmp_path):
+    workbook = workbook_of(A=[("source", "target"), ("a", "b"), ("A heading",)])
+    workbook["A"].merge_cells("A3:D3")
+    workbook["A"].column_dimensions.group("C", "XFD", hidden=True)
+    workbook["A"].auto_filter.ref = "A1:B3"
+    workbook.save(path := tmp_path / "a.xlsx")
+    sheet = openpyxl.load_workbook(annotate(annotate(path)))["A"]
+    assert (sheet["E1"].value, sheet.auto_filter.ref) == ("qelens_score", "A1:I3")
+    hidden = [(own.min, own.max) for own in sheet.column_dimensions.values() if own.hidden]
+    assert hidden == [(3, 4), (10, 16384)]
+
+
+@pytest.mark.parametrize(("second", "ids"), [("k", ["DE!k", "FR!k"]), ("j", ["k", "j"])])
+def test_ids_that_recur_get_their_sheets_name(second, ids, tmp_path):
+    header = ("id", "source", "target")
+    workbook = workbook_of(DE=[header, ("k", "a", "b")], FR=[header, (second, "a", "c")])
+    workbook.save(path := tmp_path / "a.xlsx")
+    assert [unit.segment.id for unit in units(path)] == ids
 
 
 def test_workbooks_past_the_limit_or_damaged_are_refused(tmp_path):

@@ -11,7 +11,6 @@ from qelens.cli import scoring
 from qelens.errors import QelensError
 
 if TYPE_CHECKING:
-    from qelens.formats.base import Document
     from qelens.highlight.team_calibration import Outcome
 
 
@@ -49,6 +48,7 @@ def calibrate(
     """Fit thresholds to your own judgements, and report how much could skip review."""
     from qelens.formats import open_document
     from qelens.formats.inputs import find_inputs
+    from qelens.formats.judgements import read_judgements
     from qelens.highlight import team_calibration as team
     from qelens.highlight.locate import locate_model
     from qelens.model.folder import copy_model
@@ -56,13 +56,15 @@ def calibrate(
 
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise QelensError(f"{out} exists already. Choose another -o, or remove it.")
+    if out.resolve() == Path.cwd():
+        raise QelensError("The model needs a folder of its own. Name a new one with -o.")
     folder, options = locate_model(model), scoring.read_options(context.params)
     with find_inputs([file], options, tell=scoring.tell) as inputs:
         if file.is_dir():
             raise QelensError(f"{file} is a folder. Calibration takes one file.")
         document = inputs[0].open()
         reviewed = open_document(post_edited, options) if post_edited else None
-        judgements = _judgements(document, reviewed, good_score)
+        judgements = read_judgements(document, reviewed, good_score, scoring.tell)
         with scoring.start_run(folder, None, pretokenized, cache) as run:
             scored = list(run.score(document))
     judged = [
@@ -89,35 +91,6 @@ def calibrate(
     if found.held_back.bad_skipped > error_rate * found.held_back.skipped:
         typer.echo(f"The held-back part misses the {error_rate:.1%} error rate. Keep reviewing.")
     typer.echo(f"Saved {out}. Use it with: qelens check FILE --model {out}")
-
-
-def _judgements(
-    document: Document, reviewed: Document | None, good_score: float | None
-) -> list[str | bool | None]:
-    """For each unit its post-edit, or else whether its score is bad, or else None."""
-    from qelens.formats.judgements import given_score
-
-    units = list(document.units())
-    if reviewed:
-        after = {(u.segment.id, u.segment.source): u.segment.translation for u in reviewed.units()}
-        return [after.get((unit.segment.id, unit.segment.source)) or None for unit in units]
-    edits = [str(unit.fields.get("post_edit") or "") for unit in units]
-    if any(edits) and not document.options.score_column:
-        return [edit or None for edit in edits]
-    scores = [given_score(unit, document.name) for unit in units]
-    given = [score for score in scores if score is not None]
-    if not given:
-        raise QelensError(
-            f"{document.name} has no post-edits or scores. Name their column with "
-            "--post-edit-column or --score-column, or the reviewed file with --post-edited."
-        )
-    if good_score is None and not 10 < max(given) <= 100:
-        raise QelensError(
-            f"The scores run from {min(given):g} to {max(given):g}. Give the lowest that a good "
-            "segment has with --good-score."
-        )
-    lowest = 70 if good_score is None else good_score
-    return [None if score is None else score < lowest for score in scores]
 
 
 def _sentence(outcome: Outcome) -> str:

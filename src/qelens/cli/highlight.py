@@ -62,6 +62,8 @@ def highlight(
     options = scoring.read_options(context.params)
     with _inputs(files or [], source, translation, translation_file, options) as inputs:
         to_folder = len(inputs) > 1 or any(path.is_dir() for path in files or [])
+        if not format_ and not to_folder and _is_named_like_input(out, inputs[0], options):
+            format_ = ANNOTATED
         format_ = _choose_format(format_, out, inputs, to_folder)
         targets = _targets(out, inputs, format_ == ANNOTATED, to_folder)
         with _workspace(out) as workspace:
@@ -103,6 +105,15 @@ def _inputs(
     if source is not None or translation is not None or (not files and sys.stdin.isatty()):
         raise QelensError("Give either a file, or both --source and --translation.")
     return find_inputs(files or [STANDARD_STREAM], options, translation_file, scoring.tell)
+
+
+def _is_named_like_input(out: Path | None, input_: Input, options: ReadOptions) -> bool:
+    """As a copy of a table in a .txt file is. JSONL always gives the records."""
+    from qelens.formats import ending
+
+    is_alike = out and ending(out) and ending(out) == ending(input_.relative)
+    has_copy = (options.input_format or "jsonl").lower() not in ("jsonl", "ndjson")
+    return bool(is_alike and has_copy and input_.open().can_annotate)
 
 
 def _choose_format(asked: str | None, out: Path | None, inputs: list[Input], many: bool) -> str:

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from qelens.errors import QelensError
 from qelens.formats import findings
 from qelens.formats.base import MAX_LINE, Document, ReadOptions, Scored, Unit, naming, read_lines
-from qelens.formats.columns import HEADER_ROWS, NoColumnsError, find_header
+from qelens.formats.columns import NoColumnsError
+from qelens.formats.header import HEADER_ROWS, find_header
 
 _BOM = "\ufeff"
 _SEPARATORS = ",;\t|"
@@ -144,6 +145,9 @@ class Csv(Document):
         ending = row.text[len(body) :]
         body += self._separator * (width - len(row.cells))
         cells = row.cells + [""] * (width - len(row.cells))
+        if len(cells) > width and not "".join(cells[width:]).strip(" "):
+            # Separators at the row's end would push our cells past their header.
+            body, cells = body.rsplit(self._separator, len(cells) - width)[0], cells[:width]
         if earlier:
             # A row with too many cells has ours at its end, not under their header.
             shift = len(cells) - width if earlier[-1] == width - 1 else 0

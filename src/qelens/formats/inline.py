@@ -5,17 +5,23 @@ import sys
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from qelens.formats.xliff_dialects import is_deleted
 from qelens.formats.xml_files import Element, local_name
 
 _WRAPPERS = ("g", "pc", "hi")
 # What these hold is the original format's markup, not text.
 _CODES = ("x", "bx", "ex", "ph", "bpt", "ept", "it", "ut", "sc", "ec")
+_TAG = re.compile(rf'</?(?:{"|".join(_WRAPPERS + _CODES)})(?: id="[^"<]*")?/?>')
 
 
 class Content(NamedTuple):
     text: str
     protected: tuple[str, ...]  # its parts that are not to be translated
     translatable: bool  # whether any part is
+
+    @property
+    def is_only_codes(self) -> bool:
+        return not _TAG.sub("", self.text).strip()
 
 
 class InlineReader:
@@ -53,7 +59,7 @@ class InlineReader:
                 self._markers[child.get("id", "")] = child.get("translate") != "no"
             elif name == "em":
                 self._markers.pop(child.get("startRef", ""), None)
-            elif name and child.get("mtype") != "x-sdl-deleted":  # a tracked change
+            elif name and not is_deleted(child):
                 translate = "no" if child.get("mtype") == "protected" else child.get("translate")
                 yield from self._parts(child, translate != "no" if translate else inherited)
             yield part(child.tail)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from qelens.errors import QelensError
 from qelens.formats import FORMATS, ending, open_document
-from qelens.formats.base import Document, ReadOptions
+from qelens.formats.base import Document, ReadOptions, naming
 from qelens.formats.columns import NoColumnsError
 from qelens.formats.plain import ParallelText
 
@@ -68,7 +68,8 @@ def find_inputs(
                 continue
             for file in _files_in(path):
                 try:
-                    add((file,), file.relative_to(path), partial(open_document, file, options))
+                    with naming(f"In {file.parent}"):
+                        add((file,), file.relative_to(path), partial(open_document, file, options))
                 except NoColumnsError:  # such as a package.json
                     tell(f"{file}: passed over, as it has no source and translation columns")
         if not inputs:

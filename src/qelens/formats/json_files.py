@@ -2,10 +2,12 @@
 
 import json
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
+
+import simplejson
 
 from qelens.errors import QelensError
 from qelens.formats import findings
@@ -25,6 +27,14 @@ from qelens.records import Result, Segment
 _FIRST_ROWS = 100  # if none of these is a segment, the file is something else
 
 _columns_of = lru_cache(maxsize=64)(find_columns)
+_dumps = partial(simplejson.dumps, ensure_ascii=False, allow_nan=True)
+
+
+class Number(simplejson.RawJSON):
+    """As it was written: a float would lose digits in the annotated copy."""
+
+    def __str__(self) -> str:
+        return self.encoded_json
 
 
 class _Objects(Document):
@@ -36,7 +46,7 @@ class _Objects(Document):
         try:
             columns = _columns_of(tuple(row), self.options)
             if columns is None:
-                raise no_columns(list(row))
+                raise no_columns(list(row), self.options)
         except QelensError as error:
             self._is_broken |= not isinstance(error, NoColumnsError)
             return _bad_row(line, f"In this row, {error}", row)
@@ -64,7 +74,7 @@ class JsonLines(_Objects):
         for number, line in enumerate(self._lines(), start=1):
             if line := line.removeprefix("\ufeff").strip():
                 try:
-                    yield self._unit(json.loads(line, strict=False), number)
+                    yield self._unit(json.loads(line, strict=False, parse_float=Number), number)
                 except (ValueError, RecursionError) as error:
                     self._is_broken = True
                     yield _bad_row(number, f"The line is not valid JSON: {_reason(error)}.")
@@ -76,7 +86,7 @@ class JsonLines(_Objects):
                 for number, line in lines:
                     if number == unit.line and unit.anchor is not None:
                         _add_findings(unit.anchor, result)
-                        line = json.dumps(unit.anchor, ensure_ascii=False) + "\n"
+                        line = _dumps(unit.anchor) + "\n"
                     file.write(line)
                     if number == unit.line:
                         break
@@ -91,7 +101,8 @@ class Json(_Objects):
         content = read_whole(path)
         check_nodes(path.name, content, b"[{,")
         try:
-            self._root = json.loads(content.decode(options.encoding).removeprefix("\ufeff"))
+            text = content.decode(options.encoding).removeprefix("\ufeff")
+            self._root = json.loads(text, parse_float=Number)
         except (UnicodeError, LookupError) as error:
             raise wrong_encoding(path, options.encoding) from error
         except (ValueError, RecursionError) as error:
@@ -117,7 +128,7 @@ class Json(_Objects):
         for unit, result in scored:
             if unit.anchor is not None:
                 _add_findings(unit.anchor, result)
-        text = json.dumps(self._root, ensure_ascii=False, indent=2) + "\n"
+        text = _dumps(self._root, indent=2) + "\n"
         out.write_text(text, encoding="utf-8", errors="backslashreplace")
 
 

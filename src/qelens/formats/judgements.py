@@ -1,9 +1,63 @@
-"""The score that a person gave a row of a table."""
+"""What people made of each segment: their post-edit or their score."""
 
 import math
+from collections import defaultdict
+from collections.abc import Callable
 
 from qelens.errors import QelensError
-from qelens.formats.base import Unit
+from qelens.formats.base import Document, Unit
+
+
+def read_judgements(
+    document: Document,
+    reviewed: Document | None,
+    good_score: float | None,
+    tell: Callable[[str], None],
+) -> list[str | bool | None]:
+    """For each unit its post-edit, or else whether its score is bad, or else None."""
+    units = list(document.units())
+    if reviewed:
+        return [*_post_edits(units, reviewed)]
+    edits = [str(unit.fields.get("post_edit") or "") for unit in units]
+    if any(edits) and not document.options.score_column:
+        if "score" in units[0].fields and not document.options.post_edit_column:
+            tell(f"{document.name}: took the post-edits and not the scores; see --score-column")
+        return [edit or None for edit in edits]
+    scores = [given_score(unit, document.name) for unit in units]
+    given = [score for score in scores if score is not None]
+    if not given:
+        raise QelensError(
+            f"{document.name} has no post-edits or scores. Name their column with "
+            "--post-edit-column or --score-column, or the reviewed file with --post-edited."
+        )
+    if good_score is None and not 10 < max(given) <= 100:
+        raise QelensError(
+            f"The scores run from {min(given):g} to {max(given):g}. Give the lowest that a good "
+            "segment has with --good-score."
+        )
+    lowest = 70 if good_score is None else good_score
+    return [None if score is None else score < lowest for score in scores]
+
+
+def _post_edits(units: list[Unit], reviewed: Document) -> list[str | None]:
+    """By id and source. Where those recur, by language and then in order, if none is missing."""
+    others = list(reviewed.units())
+    after = _alike(others)
+    edits: dict[int, int] = {}
+    for key, places in _alike(units).items():
+        if len(places) == len(after.get(key, [])):
+            edits.update(zip(places, after[key], strict=True))
+    return [
+        others[edits[at]].segment.translation or None if at in edits else None
+        for at in range(len(units))
+    ]
+
+
+def _alike(units: list[Unit]) -> dict[tuple[str | None, str], list[int]]:
+    groups = defaultdict(list)
+    for at in sorted(range(len(units)), key=lambda at: units[at].segment.target_lang or ""):
+        groups[units[at].segment.id, units[at].segment.source].append(at)
+    return groups
 
 
 def given_score(unit: Unit, name: str) -> float | None:

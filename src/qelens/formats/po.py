@@ -3,8 +3,10 @@
 import codecs
 import gettext
 import re
+import textwrap
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 
 import polib
@@ -24,7 +26,18 @@ from qelens.formats.base import (
 from qelens.records import Segment
 
 _MAX_ENTRY_LINES = 5000
-_EARLIER = re.compile(rf"# {findings.TOOL}(?: \(form \d+\))?: (?:score \d|error:)".encode())
+_EARLIER = re.compile(rf"# {findings.TOOL}(?: \(form \d+\))?: (?:score \d|error:|\.\.\. )".encode())
+# Editors wrap a longer comment, and its later lines would then pass for a translator's own.
+_WRAPPER = textwrap.TextWrapper(
+    76, initial_indent="# ", subsequent_indent=f"# {findings.TOOL}: ... ", break_on_hyphens=False
+)
+# GNOME's and KDE's entries for the translators' names, which translate nothing.
+_CREDITS = (
+    "translator-credits",
+    "translator_credits",
+    "NAME OF TRANSLATORS",
+    "EMAIL OF TRANSLATORS",
+)
 
 
 class Po(Document):
@@ -52,26 +65,32 @@ class Po(Document):
         header = self._catalogue.metadata
         languages = header.get("X-Source-Language"), header.get("Language")
         singular = _singular_form(header.get("Plural-Forms", ""))
+        stated = re.search(r"\bnplurals\s*=\s*([1-6])\b", header.get("Plural-Forms", ""))
+        blank_forms = dict.fromkeys(range(int(stated[1]) if stated else 0), "")
+        positions = map(str, count(1))
         for entry in self._catalogue:
             if entry.obsolete or not entry.msgid:
                 continue
             line = max(entry.linenum, 1)
-            forms = entry.msgstr_plural if entry.msgid_plural else {}
+            forms = blank_forms | entry.msgstr_plural if entry.msgid_plural else {}
             for form, text in sorted(forms.items()) or [(None, entry.msgstr)]:
                 is_plural = form is not None and (form != singular or len(forms) == 1)
                 source = entry.msgid_plural if is_plural else entry.msgid
-                segment = Segment(source, text, None, *languages, plural=form is not None)
-                yield Unit(segment, line, None if text else UNTRANSLATED, form)
+                segment = Segment(source, text, next(positions), *languages, form is not None)
+                if entry.msgid not in _CREDITS and entry.msgctxt not in _CREDITS:
+                    yield Unit(segment, line, None if text else UNTRANSLATED, form)
 
     def annotate(self, scored: Scored, out: Path) -> None:
         body = self._content.removeprefix(codecs.BOM_UTF8)
         ending = b"\r\n" if b"\r\n" in body else b"\n"
-        comments = defaultdict(list)
+        comments: dict[int, list[bytes]] = defaultdict(list)
         for unit, result in scored:
             if note := findings.note(
                 result, "" if unit.anchor is None else f"(form {unit.anchor})"
             ):
-                comments[unit.line].append(f"# {note}".encode(self._catalogue.encoding, "replace"))
+                comments[unit.line] += [
+                    line.encode(self._catalogue.encoding, "replace") for line in _WRAPPER.wrap(note)
+                ]
         with out.open("wb") as file:
             file.write(self._content[: len(self._content) - len(body)])
             for number, line in enumerate(body.splitlines(keepends=True), start=1):

@@ -1,6 +1,7 @@
 """TMX translation memories. Findings go back as properties."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from lxml import etree
@@ -44,21 +45,27 @@ class Tmx(Document):
 
     def _read(self) -> Iterator[Unit]:
         for unit in self._xml.root.iter(f"{self._ns}tu"):
-            texts = {
-                _language(text.getparent()): text
-                for text in unit.iterfind(f"{self._ns}tuv/{self._ns}seg")
-            }
-            source, target = (
-                texts.get(tag or "") for tag in (self._source_lang, self._target_lang)
+            texts = unit.findall(f"{self._ns}tuv/{self._ns}seg")
+            sources, targets = (
+                [text for text in texts if _language(text.getparent()) == language]
+                for language in (self._source_lang, self._target_lang)
             )
-            if source is None and target is None:  # a unit of other languages
-                continue
-            sides = ["" if e is None else InlineReader().read(e).text for e in (source, target)]
-            segment = Segment(
-                sides[0], sides[1], unit.get("tuid"), self._source_lang, self._target_lang
-            )
-            line = (unit if target is None else target).sourceline
-            yield Unit(segment, line, None if sides[1].strip() else UNTRANSLATED, unit)
+            if sources or len(targets) == len(texts):  # or else it is a unit of another pair
+                yield from self._variants(unit, sources, targets)
+
+    def _variants(
+        self, unit: Element, sources: list[Element], targets: list[Element]
+    ) -> Iterator[Unit]:
+        """Each translation in the unit, against its first source."""
+        source = InlineReader().read(sources[0]).text if sources else ""
+        segment = Segment(source, "", unit.get("tuid"), self._source_lang, self._target_lang)
+        if sources and not targets:
+            yield Unit(segment, unit.sourceline, UNTRANSLATED, unit)
+        for number, target in enumerate(targets, start=1):
+            text = InlineReader().read(target).text
+            id_ = segment.id and (segment.id if len(targets) == 1 else f"{segment.id}#{number}")
+            problem = None if text.strip() else UNTRANSLATED
+            yield Unit(replace(segment, translation=text, id=id_), target.sourceline, problem, unit)
 
     def annotate(self, scored: Scored, out: Path) -> None:
         # Each target language keeps its own findings.

@@ -10,6 +10,7 @@ from qelens.errors import QelensError
 from qelens.formats import findings
 from qelens.formats.base import UNTRANSLATED, Document, ReadOptions, Scored, Unit, read_whole
 from qelens.formats.inline import Content, InlineReader
+from qelens.formats.xliff_dialects import FINISHED, NOT_STARTED, segment_states, unit_state
 from qelens.formats.xml_files import (
     XML_LANG,
     Element,
@@ -21,8 +22,6 @@ from qelens.formats.xml_files import (
 )
 from qelens.records import Segment
 
-_NOT_STARTED = ("new", "needs-translation", "initial")
-_FINISHED = ("translated", "reviewed", "signed-off", "final")
 _MOST_FORMS = 6  # in Arabic
 _PLURAL_GROUP = "x-gettext-plurals"
 
@@ -67,9 +66,10 @@ class Xliff(Document):
                 source.text, text, id_, source_lang, target_lang, plural, source.protected
             )
             # Tools fill a new target with a copy of the source. An empty, finished one is a fault.
-            waiting = state in _NOT_STARTED and text == source.text
-            if waiting or not (text.strip() or (target and state in _FINISHED)):
-                yield Unit(segment, line, UNTRANSLATED, unit)
+            waiting = state in NOT_STARTED and text == source.text
+            if waiting or not (text.strip() or (target and state in FINISHED)):
+                if not source.is_only_codes:  # which need no translation
+                    yield Unit(segment, line, UNTRANSLATED, unit)
             else:
                 yield from (Unit(form, line, None, unit) for form in _plural_forms(segment))
 
@@ -81,11 +81,11 @@ class Xliff(Document):
         has_whole_target = not targets and target is not None and "".join(target.itertext()).strip()
         if not sources or has_whole_target:
             sources, targets = {None: source}, {None: target}
-        read = InlineReader(translate).read
+        read, states = InlineReader(translate).read, segment_states(unit)
         for mid, element in sources.items():
             if element is not None:
                 found = targets.get(mid)
-                state = None if target is None else target.get("state")
+                state = states.get(mid) or unit_state(unit, target)
                 line = (element if found is None else found).sourceline
                 yield mid, read(element), None if found is None else read(found), state, line
 

@@ -4,13 +4,19 @@ import posixpath
 import zipfile
 import zlib
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from qelens.errors import QelensError
 from qelens.formats import findings
 from qelens.formats.base import Document, ReadOptions, Scored, Unit, check_size, naming
-from qelens.formats.columns import Columns, NoColumnsError, find_header
+from qelens.formats.cell_formats import CellFormats
+from qelens.formats.columns import Columns, NoColumnsError
+from qelens.formats.header import find_header
+from qelens.formats.sheet_writer import SheetWriter
 from qelens.formats.worksheet import Worksheet, string_text
 from qelens.formats.xml_files import XmlFile
 
@@ -40,6 +46,8 @@ class Xlsx(Document):
                 f"{path.name} is not an xlsx workbook, or is damaged or has a password: {error}"
             ) from error
         filled = sum(table.sheet.shared_characters for table in self._tables.values())
+        if any(table.sheet.has_merges for table in self._tables.values()):
+            filled = sum(len(u.segment.source) + len(u.segment.translation) for u in self._read())
         check_size(f"{path.name}, with its cells filled in,", filled)
 
     def _part(self, archive: zipfile.ZipFile, member: str) -> XmlFile:
@@ -53,12 +61,13 @@ class Xlsx(Document):
         members = {
             link.get("Id"): posixpath.join("/xl", link.get("Target", ""))[1:] for link in links
         }
-        strings = [
-            string_text(string, workbook.namespace)
+        parts = {
+            kind: self._part(archive, members[link.get("Id")]).root
             for link in links
-            if link.get("Type", "").endswith("/sharedStrings")
-            for string in self._part(archive, members[link.get("Id")]).root
-        ]
+            if (kind := posixpath.basename(link.get("Type", ""))) in ("sharedStrings", "styles")
+        }
+        strings = [string_text(s, workbook.namespace) for s in parts.get("sharedStrings", [])]
+        formats = CellFormats(workbook.root, parts.get("styles"))
         names = {
             members[sheet.xpath("string(@*[local-name()='id'])")]: sheet.get("name", "")
             for sheet in workbook.root.iter(f"{workbook.namespace}sheet")
@@ -70,7 +79,7 @@ class Xlsx(Document):
                 f"{self.path.name} has no sheet '{wanted}', only {[*names.values()]}."
             )
         for member in chosen:
-            yield member, names[member], Worksheet(self._part(archive, member), strings)
+            yield member, names[member], Worksheet(self._part(archive, member), strings, formats)
 
     def _find_tables(self, archive: zipfile.ZipFile) -> None:
         failures = []
@@ -82,6 +91,8 @@ class Xlsx(Document):
                 failures.append(error)
                 if sheet.rows:
                     self.notices.append(f"passed over sheet '{name}': no source and translation")
+            except QelensError as error:
+                raise QelensError(f"{error} Or read another sheet, with --sheet.") from error
             else:
                 self._tables[member] = _Table(name, sheet, header, columns)
                 self.notices += columns.notices
@@ -89,21 +100,37 @@ class Xlsx(Document):
             raise failures[0]
 
     def _read(self) -> Iterator[Unit]:
+        for name, unit in self._rows():
+            id_ = unit.segment.id
+            if len(self._tables) > 1 and (id_ is None or self._ids_recur):
+                unit = replace(unit, segment=replace(unit.segment, id=f"{name}!{id_ or unit.line}"))
+            yield unit
+
+    @cached_property
+    def _ids_recur(self) -> bool:
+        """In several sheets, as where each language has its own."""
+        sheets: dict[str, str] = {}
+        ids = ((name, unit.segment.id) for name, unit in self._rows())
+        return any(sheets.setdefault(id_, name) != name for name, id_ in ids if id_)
+
+    def _rows(self) -> Iterator[tuple[str, Unit]]:
         for member, (name, sheet, header, columns) in self._tables.items():
             names = sheet.values(sheet.rows[header]) if header >= 0 else []
-            for row in sheet.rows[header + 1 :]:
-                if columns.holds_segment(values := sheet.values(row), names):
-                    line = int(row.get("r"))
-                    place = f"{name}!{line}" if len(self._tables) > 1 else None
-                    yield columns.unit(values, line, (member, row), default_id=place)
+            sides = {columns.index["source"], columns.index["translation"]}
+            shown = zip(sheet.rows, sheet.shown_rows(columns.index.values()), strict=True)
+            for row, (values, merged) in islice(shown, header + 1, None):
+                has_own_text = any(values[i] for i in sides - merged if i < len(values))
+                if has_own_text and columns.holds_segment(values, names):
+                    yield name, columns.unit(values, int(row.get("r")), (member, row))
 
     def annotate(self, scored: Scored, out: Path) -> None:
         if not self.can_annotate:
             return super().annotate(scored, out)
-        places = {m: t.sheet.add_columns(t.header, _WIDTHS) for m, t in self._tables.items()}
+        writers = {member: SheetWriter(table.sheet) for member, table in self._tables.items()}
+        places = {m: writers[m].add_columns(t.header, _WIDTHS) for m, t in self._tables.items()}
         for unit, result in scored:
             member, row = unit.anchor
-            sheet = self._tables[member].sheet
+            sheet = writers[member]
             cells = [
                 sheet.number_cell(result["score"]),
                 *map(sheet.text_cell, findings.cells(result)[1:]),

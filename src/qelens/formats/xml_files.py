@@ -41,12 +41,14 @@ class XmlFile:
         opening = _DECLARATION.match(content)  # None in UTF-16, where lxml writes its own
         self._opening = opening[0] if opening else None
         self._ending = content[len(content.rstrip()) :]
-        self._uses_crlf = b"\r\n" in content
+        self._uses_crlf = (b"\r\n" if opening else b"\r\0\n") in content
 
     def to_bytes(self) -> bytes:
         tree = self.root.getroottree()
         encoding, own_opening = tree.docinfo.encoding, self._opening is None
         body = etree.tostring(tree, encoding=encoding, xml_declaration=own_opening)
+        if self._opening is None and self._uses_crlf:
+            return body.decode(encoding).replace("\n", "\r\n").encode(encoding)
         if self._opening is None:
             return body
         return (

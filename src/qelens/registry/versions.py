@@ -113,7 +113,13 @@ class Registry:
     def roll_back(self, name: str) -> Version:
         """Go back to the champion before this one."""
         with self._store.locked():
-            name = self.find(name).name
+            named = self.find(name)
+            if CHAMPION not in named.aliases:
+                raise QelensError(
+                    f"{named} is not the champion, and a rollback goes one step back from that. "
+                    f"To go to it, use `qelens models promote {named} --force`."
+                )
+            name = named.name
             earlier = self._champions(name)[:-1]
             if not earlier:
                 raise QelensError(f"{name} has no earlier champion to go back to.")
@@ -171,8 +177,11 @@ def open_registry(location: str | None = None, create: bool = False) -> Iterator
         )
     import_mlflow()
     from mlflow.exceptions import MlflowException
+    from sqlalchemy.exc import DBAPIError
 
     try:
         yield Registry(ServerStore(location) if is_server else FolderStore(Path(location)))
     except MlflowException as error:
         raise QelensError(f"The registry failed: {error.message}") from error
+    except DBAPIError as error:
+        raise QelensError(f"Cannot use {Path(location) / DATABASE}: {error.orig}") from error

@@ -25,11 +25,12 @@ def review_file(
     *,
     annotated: bool = False,
     options: ReadOptions | None = None,
-) -> None:
+) -> list[str]:
     """Score a file of any format, and write its review page or else its annotated copy.
 
     `score` takes segments and gives their results in order, as `Highlighter.highlight_segments`
     does. A file that cannot be read raises QelensError, and leaves nothing at `out`.
+    Returns notices of what reading assumed or passed over.
     """
     if out.exists() and out.samefile(path):
         raise QelensError(f"{out.name} is the input, which is never overwritten.")
@@ -42,6 +43,7 @@ def review_file(
         else:
             with draft.open("wb") as page:
                 write_page([(document.name, scored)], page)
+    return document.notices
 
 
 def write_page(files: Iterable[tuple[str, Scored]], page: IO[bytes]) -> None:

@@ -1,0 +1,60 @@
+"""What a column's name says of its role and its language."""
+
+import re
+from collections.abc import Sequence
+
+from qelens.formats.base import ReadOptions
+from qelens.formats.findings import printable
+from qelens.formats.language_tags import language_named
+
+USUAL_NAMES = {
+    "source": "source src original orig msgid",
+    "translation": "translation target tgt trg mt machinetranslation mtoutput hypothesis hyp "
+    "translated msgstr",
+    "id": "id segmentid segid stringid unitid key",
+    "source_lang": "sourcelang sourcelanguage srclang sourcelocale",
+    "target_lang": "targetlang targetlanguage tgtlang trglang targetlocale",
+    "post_edit": "postedit postedited postediting pe corrected revised final",
+    "score": "score da humanscore rating",
+}
+_ROLES = {name: role for role, names in USUAL_NAMES.items() for name in names.split()}
+SIDES = {"source": "source_lang", "translation": "target_lang"}
+
+
+def parse_name(name: str) -> tuple[str | None, str | None]:
+    """The role and the language in a name such as "Source text (en-US)"."""
+    if len(name) > 60:
+        return None, None
+    if role := _role(name):
+        return role, None
+    for cut in re.finditer(r"[\s_:(\[-]+", name):
+        left, right = name[: cut.start()], name[cut.end() :].rstrip(")] ")
+        for label, language in ((left, right), (right, left)):
+            if _role(label) in SIDES and (tag := language_named(language)):
+                return _role(label), tag
+    return None, language_named(name)
+
+
+def _role(name: str) -> str | None:
+    return _ROLES.get(re.sub(r"(?<=.)(?:text|segment|string|sentence|s)$", "", plain(name)))
+
+
+def plain(name: str) -> str:
+    return re.sub(r"[\W_]+", "", name.casefold())
+
+
+def named_columns(wanted: str, names: Sequence[str]) -> list[int]:
+    """The columns with this name, or else the one with this number."""
+    return [i for i, name in enumerate(names) if plain(name) == plain(wanted)] or [
+        i for i, name in enumerate(names) if wanted == str(i + 1) and name.strip()
+    ]
+
+
+def chosen_columns(options: ReadOptions) -> dict[str, str]:
+    return {
+        role: name for role in USUAL_NAMES if (name := getattr(options, f"{role}_column", None))
+    }
+
+
+def listed(names: Sequence[str]) -> str:
+    return ", ".join(f"'{printable(name[:40])}'" for name in names[:12] if name)

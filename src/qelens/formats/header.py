@@ -1,0 +1,62 @@
+"""Which row of a table is its header."""
+
+from collections.abc import Iterable, Sequence
+from itertools import islice
+
+from qelens.errors import QelensError
+from qelens.formats.base import ReadOptions
+from qelens.formats.column_names import (
+    SIDES,
+    chosen_columns,
+    listed,
+    parse_name,
+)
+from qelens.formats.columns import Columns, find_columns, no_columns
+
+HEADER_ROWS = 30  # a header may be this far down, under a title
+
+
+def find_header(rows: Iterable[Sequence[str]], options: ReadOptions) -> tuple[int, Columns]:
+    """The header's position among the rows (-1 for none), and the columns that it names."""
+    if options.no_header:
+        return -1, _numbered(options)
+    head = list(islice(((n, row) for n, row in enumerate(rows) if any(row)), HEADER_ROWS))
+    # A title may name the languages too, so a row that says "source" and "translation" goes first.
+    filled = [row for _, row in head]
+    for at in sorted(range(len(head)), key=lambda at: not _is_plain_header(filled[: at + 1])):
+        position, row = head[at]
+        if columns := find_columns(row, options):
+            if lost := sum(columns.is_filled(above) for n, above in head if n < position):
+                columns.notices.append(f"passed over {lost} row(s) above the header {listed(row)}")
+            return position, columns
+    raise no_columns(max(filled, key=_width, default=[]), options)
+
+
+def _is_plain_header(rows: Sequence[Sequence[str]]) -> bool:
+    """Whether the last row names both sides, and is not just a segment of a table above it."""
+    if not SIDES.keys() <= {parse_name(name)[0] for name in rows[-1]}:
+        return False
+    for at, above in enumerate(rows[:-1]):
+        sides = [i for i, name in enumerate(above) if _names_a_side(name)]
+        texts = ([row[i] for i in sides if i < len(row) and row[i]] for row in rows[at + 1 :])
+        if _width(above) >= _width(rows[-1]) and any(
+            len(cells) > 1 and not all(map(_names_a_side, cells)) for cells in texts
+        ):
+            return False
+    return True
+
+
+def _names_a_side(name: str) -> bool:
+    role, language = parse_name(name)
+    return role in SIDES or language is not None
+
+
+def _width(row: Sequence[str]) -> int:
+    return sum(map(bool, row))
+
+
+def _numbered(options: ReadOptions) -> Columns:
+    chosen = {"source": "1", "translation": "2"} | chosen_columns(options)
+    if not all(number.isdecimal() and int(number) for number in chosen.values()):
+        raise QelensError("with --no-header, columns are given by their number, from 1.")
+    return Columns({role: int(number) - 1 for role, number in chosen.items()}, {}, [])

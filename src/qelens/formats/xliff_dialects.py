@@ -1,0 +1,27 @@
+"""What Trados and memoQ add to XLIFF 1.2: their own states, and tracked changes."""
+
+from qelens.formats.xml_files import Element
+
+_TRADOS, _MEMOQ = "{http://sdl.com/FileTypes/SdlXliff/1.0}", "{MQXliff}"
+
+NOT_STARTED = ("new", "needs-translation", "initial", "NotStarted")
+FINISHED = (
+    *("translated", "reviewed", "signed-off", "final"),
+    *("Translated", "ApprovedTranslation", "ApprovedSignOff"),
+    *("ManuallyConfirmed", "Reviewer1Confirmed", "Proofread"),
+)
+
+
+def segment_states(unit: Element) -> dict[str | None, str]:
+    """Trados's, by segment. It states none for one that has not been started."""
+    definitions = unit.iterfind(f"{_TRADOS}seg-defs/{_TRADOS}seg")
+    return {segment.get("id"): segment.get("conf", "new") for segment in definitions}
+
+
+def unit_state(unit: Element, target: Element | None) -> str | None:
+    return unit.get(f"{_MEMOQ}status") or (None if target is None else target.get("state"))
+
+
+def is_deleted(mark: Element) -> bool:
+    """Whether it holds a tracked deletion."""
+    return mark.get("mtype") == "x-sdl-deleted" or mark.get(f"{_MEMOQ}tctype") == "del"
