@@ -53,16 +53,18 @@ def test_xliff_1_segments_codes_and_states(tmp_path):
 def test_trados_and_memoq_states_and_tracked_changes(tmp_path):
     sdl, mq = 'xmlns:sdl="http://sdl.com/FileTypes/SdlXliff/1.0"', 'xmlns:mq="MQXliff"'
     body = f"""<trans-unit id="a" {sdl}><source>A B</source>
-      <seg-source><mrk mtype="seg" mid="1">A</mrk><mrk mtype="seg" mid="2">B</mrk></seg-source>
-      <target><mrk mtype="seg" mid="1">A</mrk><mrk mtype="seg" mid="2"/></target>
-      <sdl:seg-defs><sdl:seg id="1"/><sdl:seg id="2" conf="Translated"/></sdl:seg-defs></trans-unit>
+      <seg-source><mrk mtype="seg" mid="1">A</mrk><mrk mtype="seg" mid="2_x0020_a">B</mrk>
+      </seg-source><target><mrk mtype="seg" mid="1">A</mrk><mrk mtype="seg" mid="2_x0020_a"/>
+      </target>
+      <sdl:seg-defs><sdl:seg id="1"/><sdl:seg id="2 a" conf="Translated"/></sdl:seg-defs>
+    </trans-unit>
     <trans-unit id="b" {mq} mq:status="NotStarted"><source>C</source><target>C</target></trans-unit>
     <trans-unit id="c" {mq}><source>12</source><target><mrk mtype="x-mq-tc" mq:tctype="del">21</mrk
       ><mrk mtype="x-mq-tc" mq:tctype="ins">12</mrk></target></trans-unit>
     <trans-unit id="d"><source><x id="5"/> <g id="6"></g></source></trans-unit>"""
     assert listing(save(tmp_path, "a.xlf", xliff_1(body))) == [
         ("a#1", "A", UNTRANSLATED),
-        ("a#2", "B", ""),
+        ("a#2_x0020_a", "B", ""),
         ("b", "C", UNTRANSLATED),
         ("c", "12", "12"),
     ]

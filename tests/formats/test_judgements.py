@@ -1,3 +1,5 @@
+import openpyxl
+import pytest
 from sample_files import save
 
 from qelens.formats import open_document
@@ -14,14 +16,37 @@ def post_edits(folder, before, after):
     return read_judgements(*documents, None, print)
 
 
-def test_a_recurring_segment_gets_its_own_post_edit(tmp_path):
-    before = "k,de,Yes,Jo\nk,fr,Yes,Ui\nj,de,No,Ne\n"
-    after = "j,de,No,Nein\nk,fr,Yes,Oui\nk,de,Yes,Ja\n"
-    assert post_edits(tmp_path, before, after) == ["Ja", "Oui", "Nein"]
+@pytest.mark.parametrize(
+    ("reviewed", "expected"),
+    [
+        ("k,de-DE,Yes,Ja\nk,FR,Yes,Oui", ["Oui", "Ja"]),
+        ("k,,Yes,Oui\nk,,Yes,Ja", ["Oui", "Ja"]),
+        ("k,fr,Yes,Oui\nk,es,Yes,Sí", ["Oui", None]),
+        ("k,de,Yes,Ja", [None, "Ja"]),
+        ("k,,Yes,Ja", [None, None]),
+    ],
+)
+def test_a_recurring_segment_gets_its_own_post_edit_or_none(reviewed, expected, tmp_path):
+    assert post_edits(tmp_path, "k,fr,Yes,Ui\nk,de,Yes,Jo\n", reviewed) == expected
 
 
-def test_a_post_edit_that_could_be_either_segments_is_neither(tmp_path):
-    assert post_edits(tmp_path, "k,,Yes,Jo\nk,,Yes,Ui\n", "k,,Yes,Oui\n") == [None, None]
+@pytest.mark.parametrize(
+    "reviewed",
+    [{"FR": "Oui", "DE": "Ja"}, {"German": "Ja", "French": "Oui"}],
+    ids=["moved", "renamed"],
+)
+def test_sheets_with_the_same_ids_keep_their_post_edits(reviewed, tmp_path):
+    def document(name, sheets):
+        workbook = openpyxl.Workbook()
+        for title, text in sheets.items():
+            sheet = workbook.create_sheet(title)
+            sheet.append(["id", "source", "target"])
+            sheet.append(["k", "Yes", text])
+        workbook.save(tmp_path / name)
+        return open_document(tmp_path / name)
+
+    documents = document("mt.xlsx", {"DE": "Jo", "FR": "Ui"}), document("pe.xlsx", reviewed)
+    assert read_judgements(*documents, None, print) == ["Ja", "Oui"]
 
 
 def test_post_edits_go_before_scores_with_a_notice(tmp_path):

@@ -26,6 +26,8 @@ CLEAN = [("NA", "null"), ("007", "Ja, gut")]
         "Source;English\nTarget;German\n\nSource;Target\nNA;null\n007;Ja, gut\n",
         "English;German\nSource;Target\nNA;null\n007;Ja, gut\n",
         "English;German\nClient;Acme\nKey;Source;Target\n1;NA;null\n2;007;Ja, gut\n",
+        "From;English;To;German\nFor;Acme;Due;3 May\n\nID;Source;Target\n1;NA;null\n2;007;Ja, gut",
+        "In;English;German;French\nWords;1;2;3\nID;Source;Target\n1;NA;null\n2;007;Ja, gut",
         "id;en;de_DE\n1;NA;null\n2;007;Ja, gut\n",
     ],
 )
@@ -69,8 +71,7 @@ def test_a_segment_that_reads_like_a_header_is_a_segment(row, tmp_path):
 @pytest.mark.parametrize(
     ("header", "languages", "expected"),
     [
-        ("source,en,de", ("en", "de"), ("b", "c")),
-        ("en,de,mt", ("en", "de"), ("a", "b")),
+        ("source,target,en", ("en-US", "en-GB"), ("a", "b")),
         ("en,de,mt", ("en", "mt"), ("a", "c")),
         ("en,de,no", ("en", "no"), ("a", "c")),
         ("key,en,id", (None, "id"), ("b", "c")),
@@ -81,6 +82,20 @@ def test_a_segment_that_reads_like_a_header_is_a_segment(row, tmp_path):
 def test_languages_choose_columns(header, languages, expected, tmp_path):
     path = save(tmp_path, "a.csv", f"{header}\na,b,c\n")
     assert pairs(path, source_lang=languages[0], target_lang=languages[1]) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("header", "language", "message"),
+    [
+        ("source,en,de", "de", "'source', 'en' could be the source"),
+        ("en,de,mt", "de", "'mt', 'de' could be the translation"),
+        ("ID,Source,Question", "id", "found no source and translation"),
+        ("No,English,Norsk", "no", "found no source and translation"),
+    ],
+)
+def test_languages_do_not_settle_what_is_unclear(header, language, message, tmp_path):
+    with pytest.raises(QelensError, match=message):
+        units(save(tmp_path, "a.csv", f"{header}\n1,b,c\n"), source_lang="en", target_lang=language)
 
 
 def test_a_mistyped_column_is_named(tmp_path):
@@ -193,24 +208,40 @@ def workbook_of(**sheets):
     return workbook
 
 
-def test_cells_are_read_as_the_sheet_shows_them(tmp_path):
-    rows = [("a", "x"), (None, "y"), ("b", "z"), (None, None), ("50 %", 0.5), ("7", 7)]
-    rows += [("1 May", datetime.date(2024, 5, 1)), ("noon", datetime.time(12, 0))]
-    workbook = workbook_of(A=[("source", "target"), *rows])
-    for cells in ("A2:A3", "A4:A5", "B4:B5"):
+def test_a_merged_cell_counts_in_each_of_its_rows(tmp_path):
+    rows = [("source", "target"), ("a", "x"), (None, "y"), ("b", "z"), (None, None), ("Part",)]
+    workbook = workbook_of(A=rows)
+    for cells in ("A2:A3", "A4:A5", "B4:B5", "A6:AMJ6"):
         workbook["A"].merge_cells(cells)
-    workbook["A"]["B6"].number_format = "0.0%"
     workbook.save(path := tmp_path / "a.xlsx")
-    sources, translations = zip(*pairs(path), strict=True)
-    assert sources == ("a", "a", "b", "50 %", "7", "1 May", "noon")
-    assert translations == ("x", "y", "z", "50%", "7", "2024-05-01", "12:00")
+    assert pairs(annotate(path)) == [("a", "x"), ("a", "y"), ("b", "z"), ("Part", "")]
+
+
+@pytest.mark.parametrize(
+    ("value", "code", "shown"),
+    [
+        (1 / 3, "0%", "33%"),
+        (0.125, "0%_)", "13%"),
+        (0.5, r"0.00\ %", "50.00%"),
+        (5, '0"%"', "5"),
+        (5, "#,##0.00 CHF", "5"),
+        (1.5, "[h]:mm", "1.5"),
+        (datetime.date(2024, 5, 1), "[$-409]d mmmm yyyy", "2024-05-01"),
+        (datetime.time(12, 0), "h:mm", "12:00"),
+    ],
+)
+def test_dates_and_percentages_are_not_read_as_stored(value, code, shown, tmp_path):
+    workbook = workbook_of(A=[("source", "target"), ("a", value)])
+    workbook["A"]["B2"].number_format = code
+    workbook.save(path := tmp_path / "a.xlsx")
+    assert pairs(path) == [("a", shown)]
 
 
 def test_findings_are_in_view_and_sort_with_their_rows(tmp_path):
     workbook = workbook_of(A=[("source", "target"), ("a", "b"), ("A heading",)])
     workbook["A"].merge_cells("A3:D3")
     workbook["A"].column_dimensions.group("C", "XFD", hidden=True)
-    workbook["A"].auto_filter.ref = "A1:B3"
+    workbook["A"].auto_filter.ref = "A1:D3"
     workbook.save(path := tmp_path / "a.xlsx")
     sheet = openpyxl.load_workbook(annotate(annotate(path)))["A"]
     assert (sheet["E1"].value, sheet.auto_filter.ref) == ("qelens_score", "A1:I3")

@@ -1,13 +1,17 @@
 """Dates and percentages, which a workbook stores as plain numbers with a style."""
 
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import datetime
+from decimal import ROUND_HALF_UP, Decimal
 
-from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format
+from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format, is_timedelta_format
 from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel
 
 from qelens.formats.xml_files import Element
+
+_LITERAL = re.compile(r'"[^"]*"|\[[^]]*]|[\\_*].')  # text, locales, colours and padding
 
 
 class CellFormats:
@@ -19,10 +23,12 @@ class CellFormats:
     def shown(self, number: str, style: str) -> str:
         """A date is as in ISO 8601, since what Excel shows depends on the reader's settings."""
         code = self._codes.get(style, "")
-        with suppress(ValueError, OverflowError):
-            if code.endswith("0%"):
-                return f"{float(number) * 100:.12g}%"
-            if is_date_format(code):
+        symbols = _LITERAL.sub("", code).split(";")[0]
+        with suppress(ValueError, ArithmeticError):
+            if "%" in symbols:
+                places = Decimal(10) ** -symbols.partition(".")[2].count("0")
+                return f"{(Decimal(number) * 100).quantize(places, ROUND_HALF_UP)}%"
+            if is_date_format(code) and not (is_timedelta_format(code) or "0" in symbols):
                 moment = from_excel(float(number), self._epoch)
                 text = str(moment).removesuffix(":00")
                 return text.removesuffix(" 00:00") if isinstance(moment, datetime) else text

@@ -15,7 +15,7 @@ from qelens.formats.column_names import (
     parse_name,
     plain,
 )
-from qelens.formats.language_tags import matching_tags
+from qelens.formats.language_tags import matching_tags, normal_tag
 from qelens.records import Segment
 
 
@@ -93,24 +93,14 @@ def find_columns(names: Sequence[str], options: ReadOptions) -> Columns | None:
         candidates[role] = [i for i in found if plain(names[i]) == plain(role)] or found
     tags = {i: tag for i, (_, tag) in enumerate(parsed) if tag}
     spare = [i for i in tags if not parsed[i][0] and i not in taken]
-    notices = _prefer_languages_asked_for(candidates, spare, tags, options)
+    notices = _languages_passed_over(candidates, spare, tags, names, options)
     notices += _fill_by_language(candidates, spare, tags, options)
-    for role, option in SIDES.items():
-        # "id", "no" and "mt" are languages too, if one is asked for and nothing else will do.
-        if not candidates[role] and (language := getattr(options, option)):
-            named = named_columns(language, names)
-            candidates = {
-                r: [i for i in found if i not in named] for r, found in candidates.items()
-            }
-            candidates[role] = named
+    _fill_by_lookalike(candidates, spare, names, options)
     if not all(candidates[role] for role in SIDES):
         return None
     for role in SIDES:
         if len(candidates[role]) > 1:
-            raise QelensError(
-                f"any of {listed([names[i] for i in candidates[role]])} could be the {role}. "
-                f"Choose one with --{role}-column."
-            )
+            raise _ambiguity(role, candidates[role], names)
     index = {role: found[0] for role, found in candidates.items() if found}
     if index["source"] == index["translation"]:
         return None
@@ -125,22 +115,47 @@ def _in_language(wanted: str | None, columns: list[int], tags: dict[int, str]) -
     return [i for i in pool if tags[i] in matches]
 
 
-def _prefer_languages_asked_for(
-    candidates: dict[str, list[int]], spare: list[int], tags: dict[int, str], options: ReadOptions
+def _ambiguity(role: str, columns: list[int], names: Sequence[str]) -> QelensError:
+    return QelensError(
+        f"any of {listed([names[i] for i in columns])} could be the {role}. "
+        f"Choose one with --{role}-column."
+    )
+
+
+def _languages_passed_over(
+    candidates: dict[str, list[int]],
+    spare: list[int],
+    tags: dict[int, str],
+    names: Sequence[str],
+    options: ReadOptions,
 ) -> list[str]:
-    """A column for each language outweighs usual names. One alone may hold a reference."""
+    """A usual name goes before one language's column, which may hold a reference.
+
+    Against a column for each language that was asked for, neither is the likelier.
+    """
     asked = {role: _in_language(getattr(options, key), spare, tags) for role, key in SIDES.items()}
+    has_both = all(asked.values()) and asked["source"] != asked["translation"]
     notices = []
     for role in SIDES:
-        if not asked[role] or not candidates[role] or role in chosen_columns(options):
-            continue
-        if all(asked.values()):
-            candidates[role] = []
-        else:
+        if asked[role] and candidates[role] and role not in chosen_columns(options):
+            if has_both:
+                raise _ambiguity(role, candidates[role] + asked[role], names)
             notices.append(
                 f"did not take {tags[asked[role][0]]} as the {role}; see --{role}-column"
             )
     return notices
+
+
+def _fill_by_lookalike(
+    candidates: dict[str, list[int]], spare: list[int], names: Sequence[str], options: ReadOptions
+) -> None:
+    """Take "id" or "no" for the language asked for, if it comes after another language."""
+    wanted = options.target_lang or ""
+    if wanted and not candidates["translation"] and set(candidates["source"]) & set(spare):
+        later = range(candidates["source"][0] + 1, len(names))
+        found = [i for i in later if normal_tag(names[i]) == normal_tag(wanted)]
+        candidates["translation"] = found
+        candidates["id"] = [i for i in candidates["id"] if i not in found]
 
 
 def _fill_by_language(

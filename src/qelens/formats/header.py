@@ -28,22 +28,31 @@ def find_header(rows: Iterable[Sequence[str]], options: ReadOptions) -> tuple[in
         if columns := find_columns(row, options):
             if lost := sum(columns.is_filled(above) for n, above in head if n < position):
                 columns.notices.append(f"passed over {lost} row(s) above the header {listed(row)}")
+            if not _says_both_sides(row) and any(map(_says_both_sides, filled[at:])):
+                columns.notices.append(f"took {listed(row)} as the header, as it comes first")
             return position, columns
     raise no_columns(max(filled, key=_width, default=[]), options)
 
 
 def _is_plain_header(rows: Sequence[Sequence[str]]) -> bool:
     """Whether the last row names both sides, and is not just a segment of a table above it."""
-    if not SIDES.keys() <= {parse_name(name)[0] for name in rows[-1]}:
-        return False
-    for at, above in enumerate(rows[:-1]):
-        sides = [i for i, name in enumerate(above) if _names_a_side(name)]
-        texts = ([row[i] for i in sides if i < len(row) and row[i]] for row in rows[at + 1 :])
-        if _width(above) >= _width(rows[-1]) and any(
-            len(cells) > 1 and not all(map(_names_a_side, cells)) for cells in texts
-        ):
-            return False
-    return True
+    return _says_both_sides(rows[-1]) and not any(
+        _continues(above, rows[at + 1 :]) for at, above in enumerate(rows[:-1])
+    )
+
+
+def _says_both_sides(row: Sequence[str]) -> bool:
+    return SIDES.keys() <= {parse_name(name)[0] for name in row}
+
+
+def _continues(header: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:
+    """Whether the last row fits the header's columns, and those hold some text that is no name."""
+    sides = [i for i, name in enumerate(header) if _names_a_side(name)]
+    texts = [
+        [row[i] for i in sides if i < len(row) and any(map(str.isalpha, row[i]))] for row in rows
+    ]
+    fits = len(texts[-1]) > 1 and _width(rows[-1]) <= _width(header)
+    return fits and any(len(cells) > 1 and not all(map(_names_a_side, cells)) for cells in texts)
 
 
 def _names_a_side(name: str) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from qelens.errors import QelensError
 from qelens.formats.base import Document, Unit
+from qelens.formats.language_tags import normal_tag
 
 
 def read_judgements(
@@ -40,24 +41,27 @@ def read_judgements(
 
 
 def _post_edits(units: list[Unit], reviewed: Document) -> list[str | None]:
-    """By id and source. Where those recur, by language and then in order, if none is missing."""
+    """By id, source and language. Those that recur pair in order, if none is missing."""
     others = list(reviewed.units())
-    after = _alike(others)
-    edits: dict[int, int] = {}
-    for key, places in _alike(units).items():
-        if len(places) == len(after.get(key, [])):
-            edits.update(zip(places, after[key], strict=True))
-    return [
-        others[edits[at]].segment.translation or None if at in edits else None
-        for at in range(len(units))
-    ]
+    has_languages = all(unit.segment.target_lang for unit in (*units, *others))
 
+    def groups(members: list[Unit], is_exact: bool) -> dict[tuple[str, str, str], list[int]]:
+        found = defaultdict(list)
+        for at, unit in enumerate(members):
+            id_, language = unit.segment.id, normal_tag(unit.segment.target_lang or "")
+            if not is_exact:  # without the sheet's name and the language's region
+                id_, language = unit.fields.get("id") or id_, language.split("-")[0]
+            found[str(id_), unit.segment.source, language if has_languages else ""].append(at)
+        return found
 
-def _alike(units: list[Unit]) -> dict[tuple[str | None, str], list[int]]:
-    groups = defaultdict(list)
-    for at in sorted(range(len(units)), key=lambda at: units[at].segment.target_lang or ""):
-        groups[units[at].segment.id, units[at].segment.source].append(at)
-    return groups
+    edits: dict[int, str] = {}
+    for is_exact in (False, True):  # an exact match overrides
+        after = groups(others, is_exact)
+        for key, places in groups(units, is_exact).items():
+            if len(places) == len(after.get(key, [])):
+                texts = (others[at].segment.translation for at in after[key])
+                edits.update(zip(places, texts, strict=True))
+    return [edits.get(at) or None for at in range(len(units))]
 
 
 def given_score(unit: Unit, name: str) -> float | None:

@@ -34,7 +34,7 @@ class SheetWriter:
         )
         header_number = int(self._rows[header].get("r"))
         merged = (m.columns.stop - 1 for m in self._sheet.merges if m.rows.stop > header_number)
-        last = max([last, *(column for column in merged if column < MAX_COLUMNS)])
+        last = max([last, *(c for c in merged if c < MAX_COLUMNS - 1)])  # but for a whole row
         if last + len(widths) >= MAX_COLUMNS:
             raise QelensError(f"A sheet may have {MAX_COLUMNS:,} columns, with the findings.")
         free = iter(range(last + 1, MAX_COLUMNS))
@@ -46,15 +46,15 @@ class SheetWriter:
         self.put(self._rows[header], places, [self.text_cell(name) for name in widths])
         for size in self._root.findall(f"{self._ns}dimension"):
             size.set("ref", f"A1:{_column_letters(max(last, *places))}{self._rows[-1].get('r')}")
-        self._extend_filter(max(places))
+        self._extend_filter(min(places), max(places))
         self._widen(dict(zip(places, widths.values(), strict=True)))
         return places
 
-    def _extend_filter(self, last: int) -> None:
+    def _extend_filter(self, first: int, last: int) -> None:
         """Sorting by a filter moves only the cells in its range."""
         for filter_ in self._root.findall(f"{self._ns}autoFilter"):
             found = RANGE.fullmatch(filter_.get("ref", ""))
-            if found and column_index(found[3]) < last:
+            if found and column_index(found[3]) == first - 1:
                 filter_.set("ref", f"{found[1]}{found[2]}:{_column_letters(last)}{found[4]}")
 
     def _widen(self, widths: dict[int, int]) -> None:

@@ -50,11 +50,13 @@ class Worksheet:
         """Of several rows, each of which then shows the text."""
         return any(len(merge.rows) > 1 for merge in self.merges)
 
-    def shown_rows(self, columns: Collection[int]) -> Iterator[tuple[list[str], set[int]]]:
+    def shown_rows(
+        self, start: int, columns: Collection[int]
+    ) -> Iterator[tuple[list[str], set[int]]]:
         """Each row's values, and which of these columns show a merged cell from a row above."""
         ends = {(m.columns.start, m.rows.start): m.rows.stop for m in self.merges}
         above: dict[int, tuple[str, int]] = {}
-        for row in self.rows:
+        for row in self.rows[start:]:
             number, values = int(row.get("r")), self.values(row)
             merged = {column for column, (_, end) in above.items() if number < end}
             for column in columns:

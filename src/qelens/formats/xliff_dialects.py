@@ -15,7 +15,8 @@ FINISHED = (
 def segment_states(unit: Element) -> dict[str | None, str]:
     """Trados's, by segment. It states none for one that has not been started."""
     definitions = unit.iterfind(f"{_TRADOS}seg-defs/{_TRADOS}seg")
-    return {segment.get("id"): segment.get("conf", "new") for segment in definitions}
+    # A split segment is "1 a" here, and "1_x0020_a" in its markers.
+    return {s.get("id", "").replace(" ", "_x0020_"): s.get("conf", "new") for s in definitions}
 
 
 def unit_state(unit: Element, target: Element | None) -> str | None:

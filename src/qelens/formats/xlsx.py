@@ -6,7 +6,6 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
-from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -117,8 +116,8 @@ class Xlsx(Document):
         for member, (name, sheet, header, columns) in self._tables.items():
             names = sheet.values(sheet.rows[header]) if header >= 0 else []
             sides = {columns.index["source"], columns.index["translation"]}
-            shown = zip(sheet.rows, sheet.shown_rows(columns.index.values()), strict=True)
-            for row, (values, merged) in islice(shown, header + 1, None):
+            shown = sheet.shown_rows(header + 1, columns.index.values())
+            for row, (values, merged) in zip(sheet.rows[header + 1 :], shown, strict=True):
                 has_own_text = any(values[i] for i in sides - merged if i < len(values))
                 if has_own_text and columns.holds_segment(values, names):
                     yield name, columns.unit(values, int(row.get("r")), (member, row))
