@@ -156,10 +156,11 @@ profiles:
       student_rows: {ru-en: 5000, en-de: 4000, en-zh: 4000}
       student:
         encoder: *narrow
-        blocks: 7
-        frozen_blocks: 3
-        separate_blocks: 6
-        usual_cosine: 0.56
+        blocks: 9
+        frozen_blocks: 5
+        separate_blocks: 8
+        usual_cosine: 0.62
+        word_matcher_rank: 192
         epochs: 2
         learning_rate: 0.0012
   paper:

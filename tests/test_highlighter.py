@@ -111,6 +111,16 @@ def test_neighbouring_risky_words_merge_and_take_the_worst_severity():
     ]
 
 
+@pytest.mark.parametrize(
+    ("risk", "score", "severities"),
+    [(0.8, 90, ["minor"]), (0.8, 65, ["major"]), (0.6, 30, ["major"]), (0.45, 0, [])],
+)
+def test_severity_weighs_the_sentences_score(risk, score, severities):
+    words = [{"text": "a", "start": 0, "end": 1, "risk": risk}]
+    spans = find_spans("a", words, SideFindings(), Thresholds(major_slope=0.01), [score])
+    assert [span["severity"] for span in spans] == severities
+
+
 def test_mistakes_in_the_call_are_named(highlighter, tmp_path):
     with pytest.raises(QelensError, match="2 sources and 1 translations"):
         highlighter.highlight(["a", "b"], ["c"])
@@ -187,3 +197,13 @@ def test_the_shipped_model_finds_an_error_after_a_thousand_words(shipped):
         source * 100 + "Pisica doarme pe canapea.", good * 100 + "The tractor sleeps on the sofa."
     )
     assert riskiest_in_only_span(result) == "tractor"
+    assert result["spans"][0]["severity"] == "major"  # by its own sentence's score
+
+
+def test_the_fast_model_scores_a_dog_for_a_cat_lower():
+    translations = ["The cat sleeps on the sofa.", "The dog sleeps on the sofa."]
+    right, wrong = Highlighter.load("fast").highlight(
+        ["Pisica doarme pe canapea."] * 2, translations
+    )
+    assert wrong["score"] < right["score"] - 5
+    assert max(wrong["words"], key=lambda word: word["risk"])["text"] == "dog"

@@ -161,7 +161,8 @@ def test_a_rows_signals_do_not_depend_on_its_own_post_edit(settings, data):
 
 def test_thresholds_part_clean_translations_from_bad_ones():
     risks, tags = np.array([0.1, 0.29, 0.31, 0.9]), np.array([0, 0, 1, 1])
-    thresholds = choose_thresholds(risks, tags, [[0.1, 0.2, 0.2, 0.595]], [0.605, 0.9])
+    clean = np.array([(0.1, 90), (0.2, 90), (0.2, 90), (0.2, 90), (0.595, 65), (0.75, 90)])
+    thresholds = choose_thresholds(risks, tags, [clean], np.array([(0.605, 65), (0.5, 30)]))
     assert (thresholds.minor, thresholds.major) == (0.3, 0.6)
 
 

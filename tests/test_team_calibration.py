@@ -32,7 +32,8 @@ def test_nothing_skips_review_when_scores_say_nothing():
 def test_span_thresholds_follow_the_teams_edits():
     items = [judged(n, 80, n % 2 == 0, risk=0.2 if n % 2 else 0.3) for n in range(200)]
     items = [Judged(item.segment, item.result, item.bad, [item.bad]) for item in items]
-    found = calibrate(items, 0.05, Thresholds())
+    found = calibrate(items, 0.05, Thresholds(major_slope=0.01))
+    assert found.thresholds.major_slope == 0
     assert 0.2 < found.thresholds.minor <= found.thresholds.major <= 0.3
     assert found.held_back.skipped == found.held_back.segments - found.held_back.bad
 

@@ -108,7 +108,12 @@ def test_a_model_folder_opens_after_being_moved(model_folder, tmp_path):
 
 @pytest.mark.parametrize(
     ("version", "added"),
-    [(1, {}), (2, {"separate_blocks": 0}), (3, {"separate_blocks": 0, "usual_cosine": 0.85})],
+    [
+        (1, {}),
+        (2, {"separate_blocks": 0}),
+        (3, {"separate_blocks": 0, "usual_cosine": 0.85}),
+        (4, {"separate_blocks": 0, "usual_cosine": 0.85, "word_matcher_rank": 0}),
+    ],
 )
 def test_an_older_format_gives_the_same_results(
     model_folder, highlighter, version, added, tmp_path
@@ -117,6 +122,7 @@ def test_an_older_format_gives_the_same_results(
     manifest = json.loads((old / "manifest.json").read_bytes())
     architecture = {"blocks": None, "frozen_blocks": 0, "adapter_rank": 0, "word_head": True}
     manifest |= {"format_version": version, "architecture": architecture | added}
+    del manifest["thresholds"]["major_slope"]
     (old / "manifest.json").write_text(json.dumps(manifest))
     pair = "apa mare", "water tuba"
     assert Highlighter.load(old).highlight(*pair) == highlighter.highlight(*pair)

@@ -160,17 +160,9 @@ class Highlighter:
         self, result: Result, item: _Prepared, outputs: list[Explained], attributor: Attributor
     ) -> None:
         findings = check_rules(item.segment)
-        source_risks, target_risks = np.zeros(len(item.source)), np.zeros(len(item.target))
-        settings = attributor.settings
-        for window, ((_, hter), words) in zip(item.windows, outputs, strict=True):
-            for all_risks, first, scores, calibration in (
-                (source_risks, window.first_source_word, words.source, settings.source_calibration),
-                (target_risks, window.first_target_word, words.target, settings.target_calibration),
-            ):
-                # A word longer than a window is in several, and takes its highest risk.
-                part = all_risks[first : first + scores.shape[1]]
-                signal = word_signal(scores, attributor.absolute)
-                np.maximum(part, risks(signal, hter, calibration), out=part)
+        (source_risks, source_scores), (target_risks, target_scores) = (
+            _by_word(item, outputs, attributor, side) for side in (0, 1)
+        )
 
         if not item.segment.translation.strip():
             score, hter = 0.0, 1.0
@@ -191,9 +183,11 @@ class Highlighter:
         result["source_words"] = _word_records(item.source, source_risks)
         result["words"] = _word_records(item.target, target_risks)
         result["source_spans"] = find_spans(
-            item.source.text, result["source_words"], findings[0], thresholds
+            item.source.text, result["source_words"], findings[0], thresholds, source_scores
         )
-        result["spans"] = find_spans(item.target.text, result["words"], findings[1], thresholds)
+        result["spans"] = find_spans(
+            item.target.text, result["words"], findings[1], thresholds, target_scores
+        )
 
 
 def refusal(segment: Segment) -> str | None:
@@ -205,6 +199,23 @@ def refusal(segment: Segment) -> str | None:
         if _SURROGATE.search(text):
             return f"The {side} is not valid Unicode: it has half of a surrogate pair."
     return None if segment.source.strip() else "The source is empty."
+
+
+def _by_word(
+    item: _Prepared, outputs: list[Explained], attributor: Attributor, side: int
+) -> tuple[np.ndarray, list[float]]:
+    """Each word's risk and its window's score, in the source (0) or the translation (1)."""
+    settings = attributor.settings
+    calibration = (settings.source_calibration, settings.target_calibration)[side]
+    word_risks, scores = np.zeros((2, len((item.source, item.target)[side])))
+    for window, ((score, hter), words) in zip(item.windows, outputs, strict=True):
+        first = (window.first_source_word, window.first_target_word)[side]
+        signal = word_signal(words[side], attributor.absolute)
+        part = slice(first, first + len(signal))
+        # A word longer than a window is in several, and takes its highest risk.
+        word_risks[part] = np.maximum(word_risks[part], risks(signal, hter, calibration))
+        scores[part] = score
+    return word_risks, scores.tolist()
 
 
 def _all_verified(sides: Sequence[Words], findings: Sequence[SideFindings]) -> bool:

@@ -83,7 +83,8 @@ def calibrate(judged: Sequence[Judged], error_rate: float, start: Thresholds) ->
             f"and bad ones. There are {len(distinct):,}, of which "
             f"{sum(item.bad for item in distinct):,} are bad."
         )
-    thresholds = _span_thresholds(fit, start)
+    # Results do not have each sentence's score, so no slope can be fitted or tried.
+    thresholds = _span_thresholds(fit, start.model_copy(update={"major_slope": 0.0}))
     fit, held_back = ([_with_spans(item, thresholds) for item in part] for part in parts)
     gate = Gate(_lowest_safe_score(fit, error_rate))
     return TeamCalibration(

@@ -8,13 +8,14 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from qelens.errors import QelensError
 
-FORMAT_VERSION = 4
+FORMAT_VERSION = 5
 MANIFEST_FILE = "manifest.json"
 WEIGHTS_FILE = "weights.safetensors"
 ENCODER_FOLDER = "encoder"
 SHIPPED_MODEL = Path(__file__).parent.parent / "shipped"
 FAST_MODEL = SHIPPED_MODEL.with_name("shipped_fast")
 XLM_R_COSINE = 0.85  # the usual one between a subword and its best match, at the matcher
+MIDDLE_SCORE = 65.0
 
 Objective = Literal["da", "hter", "tags", "teacher", "student"]
 
@@ -50,8 +51,13 @@ class Calibration(Strict):
 
 class Thresholds(Strict):
     minor: float = Field(default=0.5, ge=0, le=1)
-    major: float = Field(default=0.75, ge=0, le=1)
+    major: float = Field(default=0.75, ge=0, le=1)  # in a sentence with the middle score
+    major_slope: float = Field(default=0.0, ge=0)  # added for each point above that
     min_score: float | None = Field(default=None, ge=0, le=100)  # from `qelens calibrate`
+
+    def major_at(self, score: float) -> float:
+        """One risky word in a sentence that scores well is often a false alarm."""
+        return self.major + self.major_slope * (score - MIDDLE_SCORE)
 
 
 class AttributorSettings(Strict):

@@ -1,6 +1,7 @@
 """The risks at which a word becomes a minor and a major span, chosen on dev."""
 
 from collections.abc import Sequence
+from statistics import fmean
 
 import numpy as np
 
@@ -9,6 +10,9 @@ from qelens.model.manifest import Thresholds
 BAD_DA = 40  # a translation below this should have a major span
 _CANDIDATES = np.arange(0.05, 1, 0.01).round(2)
 _CLEAN_WITHOUT_SPAN = 0.6
+_MAJOR_SLOPE = (
+    0.008  # on dev, a steeper one catches no more bad translations, and fewer wrong words
+)
 
 
 def matthews(flagged: np.ndarray, is_bad: np.ndarray) -> float:
@@ -17,21 +21,30 @@ def matthews(flagged: np.ndarray, is_bad: np.ndarray) -> float:
 
 
 def choose_thresholds(
-    risks: np.ndarray,
-    tags: np.ndarray,
-    clean_peaks: Sequence[Sequence[float]],
-    bad_peaks: Sequence[float],
+    risks: np.ndarray, tags: np.ndarray, clean: Sequence[np.ndarray], bad: np.ndarray
 ) -> Thresholds:
-    """The peaks are the highest risk in each pair's clean translations, and in each with DA < 40.
+    """`clean` has each pair's clean translations, and `bad` those with DA < 40.
 
+    Each is [sentences, 2]: the highest risk and the score.
     Minor has the best word MCC among thresholds that leave most clean translations alone, in the
     median pair: some pairs' post-edits are far from clean.
     Major errs as seldom on the clean ones as on the bad ones.
     """
-    by_pair = [(np.array(peaks)[:, None] < _CANDIDATES).mean(0) for peaks in clean_peaks]
-    usual_passes, clean_passes = np.median(by_pair, 0), np.mean(by_pair, 0)
-    bad_caught = (np.array(bad_peaks)[:, None] >= _CANDIDATES).mean(0)
+    usual_passes = np.median([(rows[:, :1] < _CANDIDATES).mean(0) for rows in clean], 0)
     correlations = np.array([matthews(risks >= threshold, tags) for threshold in _CANDIDATES])
-    minor = np.where(usual_passes >= _CLEAN_WITHOUT_SPAN, correlations, usual_passes - 2).argmax()
-    major = np.minimum(clean_passes, bad_caught).argmax()
-    return Thresholds(minor=_CANDIDATES[min(minor, major)], major=_CANDIDATES[major])
+    merits = np.where(usual_passes >= _CLEAN_WITHOUT_SPAN, correlations, usual_passes - 2)
+    minor = _CANDIDATES[merits.argmax()]
+
+    def flagged(rows: np.ndarray, thresholds: Thresholds) -> float:
+        return fmean(
+            peak >= max(thresholds.minor, thresholds.major_at(score)) for peak, score in rows
+        )
+
+    def merit(thresholds: Thresholds) -> float:
+        return min(1 - fmean(flagged(rows, thresholds) for rows in clean), flagged(bad, thresholds))
+
+    options = (
+        Thresholds(minor=min(minor, major), major=major, major_slope=_MAJOR_SLOPE)
+        for major in _CANDIDATES
+    )
+    return max(options, key=merit)

@@ -43,15 +43,16 @@ def calibrate(data: Path, student: Path, settings: ReleaseSettings, out: Path) -
         scores = zip(rows[f"{side}_logits"], rows["predicted_hter"], strict=True)
         return [risks(logits, hter, calibrations[side]) for logits, hter in scores]
 
-    def peaks(rows: pd.DataFrame) -> list[float]:
+    def peaks_and_scores(rows: pd.DataFrame) -> np.ndarray:
         sides = zip(word_risks(rows, "source"), word_risks(rows, "target"), strict=True)
-        return [max(source.max(), target.max()) for source, target in sides]
+        peaks = [max(source.max(), target.max()) for source, target in sides]
+        return np.column_stack([peaks, rows["predicted_da"]])
 
     thresholds = choose_thresholds(
         np.concatenate(word_risks(dev, "target")),
         np.concatenate(dev["tags"].to_list()),
-        [peaks(rows) for _, rows in clean.groupby(level="pair")],
-        peaks(dev[dev["da"] < BAD_DA]),
+        [peaks_and_scores(rows) for _, rows in clean.groupby(level="pair")],
+        peaks_and_scores(dev[dev["da"] < BAD_DA]),
     )
     metrics = {}
     for pair, rows in dev.groupby(level="pair", sort=False):
