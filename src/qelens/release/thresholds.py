@@ -10,9 +10,8 @@ from qelens.model.manifest import Thresholds
 BAD_DA = 40  # a translation below this should have a major span
 _CANDIDATES = np.arange(0.05, 1, 0.01).round(2)
 _CLEAN_WITHOUT_SPAN = 0.6
-_MAJOR_SLOPE = (
-    0.008  # on dev, a steeper one catches no more bad translations, and fewer wrong words
-)
+# On dev, a steeper one catches no more bad translations, and fewer wrong words.
+_MAJOR_SLOPE = 0.008
 
 
 def matthews(flagged: np.ndarray, is_bad: np.ndarray) -> float:
