@@ -2,13 +2,13 @@
 
     python benchmarks/same_kind.py
 
-The sentences are model-written, and nothing was trained or chosen on them.
+The sentences are model-written, and no weight or threshold was fitted to them.
 """
 
 from statistics import fmean
 
 from qelens import Highlighter
-from qelens.records import Result
+from qelens.release.behaviour import has_span
 
 # A source, its translation with a gap, the right word and a wrong one.
 CASES = [
@@ -45,10 +45,6 @@ CASES = [
 ]
 
 
-def with_span(results: list[Result]) -> int:
-    return sum(bool(result["spans"] or result["source_spans"]) for result in results)
-
-
 def figures(model: str | None) -> str:
     highlighter = Highlighter.load(model)
     sources, frames, *words = zip(*CASES, strict=True)
@@ -57,7 +53,8 @@ def figures(model: str | None) -> str:
         for chosen in words
     )
     drop = fmean(a["score"] - b["score"] for a, b in zip(right, wrong, strict=True))
-    return f"| {model or 'default'} | {with_span(right)} | {with_span(wrong)} | {drop:.0f} |"
+    false_alarms, found = (sum(map(has_span, results)) for results in (right, wrong))
+    return f"| {model or 'default'} | {false_alarms} | {found} | {drop:.0f} |"
 
 
 if __name__ == "__main__":
