@@ -24,16 +24,18 @@ _NOTICE_CHARACTERS = 300  # within a proxy's limit on headers, once encoded
 
 
 class Upload(BaseModel):
-    """The last six are the options of `qelens highlight`."""
+    """Those from `input_format` on are the options of `qelens highlight`."""
 
     name: str = Field(pattern=r"^[^/\\\x00]*\.[A-Za-z]+$", description="Its ending is the format.")
     output: Literal["page", "annotated"] = "page"
     method: str | None = None
+    input_format: str | None = None
     encoding: str = Field("utf-8", pattern="^[A-Za-z0-9_ -]+$")
     source_lang: str | None = None
     target_lang: str | None = None
     source_column: str | None = None
     translation_column: str | None = None
+    no_header: bool = False
     sheet: str | None = None
 
     def review(self, content: bytes, batcher: Batcher, limits: Limits) -> Response:
@@ -53,9 +55,17 @@ class Upload(BaseModel):
             try:
                 notices = review_file(path, score, out, annotated=annotated, options=options)
             except QelensError as error:
-                raise HTTPException(422, str(error).replace(f"{scratch}/", "")) from error
+                message = _with_parameter_names(str(error).replace(f"{scratch}/", ""))
+                raise HTTPException(422, message) from error
             headers = {"Content-Disposition": "attachment"}
-            if told := printable("; ".join(notices)):
+            if told := printable(_with_parameter_names("; ".join(notices))):
                 cut = told[:_NOTICE_CHARACTERS] + "…" * (len(told) > _NOTICE_CHARACTERS)
                 headers["Qelens-Notices"] = quote(cut, safe=" ':;,")
             return Response(out.read_bytes(), 200, headers, BYTES)
+
+
+def _with_parameter_names(message: str) -> str:
+    """Readers give advice in the command line's terms."""
+    for name in Upload.model_fields:
+        message = message.replace(f"--{name.replace('_', '-')}", name)
+    return message

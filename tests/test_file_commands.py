@@ -78,6 +78,20 @@ def test_a_folder_is_annotated_into_a_folder(qelens, tmp_path):
             qelens("highlight", source, "-o", out)
 
 
+@pytest.mark.parametrize("ending", ["csv", "tsv", "json", "jsonl"])
+def test_a_report_inside_a_folder_is_not_read_as_translations(qelens, tmp_path, ending):
+    write(tmp_path, "po", ROWS)
+    report = tmp_path / f"report.{ending}"
+    qelens("highlight", tmp_path, "-o", report)
+    write(tmp_path, "po", [ROWS[0], ("12 hours", "12 Stunden")])
+    repaired = qelens("check", tmp_path, "--fail-on", "rules")
+    assert repaired.exit_code == 0
+    assert f"report.{ending}: passed over" in repaired.stderr
+    assert qelens("check", report, "--fail-on", "rules").exit_code == 1
+    qelens("highlight", tmp_path, "-o", report)
+    assert [pair[1] for pair in pairs(report)] == ["Ja", "12 Stunden"]
+
+
 def test_a_failure_leaves_earlier_output_alone(qelens, tmp_path):
     path, out = save(tmp_path, "a.csv", 'src,mt\na,b\n"c,d\ne,f\n'), save(tmp_path, "b.csv", "old")
     with pytest.raises(QelensError, match="line 3"):

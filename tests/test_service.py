@@ -121,6 +121,11 @@ def test_a_file_comes_back_as_a_page_or_an_annotated_copy(client):
     assert "a.xlf" in upload(table, name="a.xlf").json()["error"]
     assert "Qelens-Notices" not in upload(table, encoding="Windows 1252").raise_for_status().headers
     assert "took de as the source" in upload("de,en\nJa,Yes\n").headers["Qelens-Notices"]
+    assert upload("de,en\nJa,Yes\n").headers["Qelens-Notices"].endswith("see source_lang")
+    headless = "12 hours,21 Stunden\n"
+    assert "with source_column and" in upload(headless).json()["error"]
+    assert "or use no_header" in upload(headless).json()["error"]
+    assert "Stunden" in upload(headless, name="a.txt", input_format="csv", no_header=True).text
     in_a_form = client.post("/review", files={"file": table}, params={"name": "a.csv"})
     assert "not in a form" in in_a_form.json()["error"]
     rows = "".join(f"{number} hours,x\n" for number in range(200))

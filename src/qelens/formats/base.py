@@ -59,6 +59,7 @@ class Document(ABC):
         self.path, self.options = path, options
         self.name = str(path)  # as shown to the user
         self.can_annotate = True
+        self.is_report = False  # our own results, as opposed to an annotated copy
         self.notices: list[str] = []  # what was assumed or passed over
 
     @abstractmethod

@@ -48,6 +48,7 @@ class Csv(Document):
         if self._separator == "\t" and self._has_bare_quotes():
             self._quoted = False
         self.notices += self._columns.notices
+        self.is_report = tuple(self._header.cells or ()) == findings.REPORT_COLUMNS
 
     def _find_header(self) -> None:
         rows: list[_Row] = []

@@ -8,6 +8,7 @@ from qelens.records import Result, Span
 
 TOOL = "qelens"  # marks what we add to a file, so that the next run can take it out
 COLUMNS = (f"{TOOL}_score", f"{TOOL}_severity", f"{TOOL}_findings")
+REPORT_COLUMNS = ("file", "line", "id", "source", "translation", *COLUMNS)
 STATUSES = ("major", "minor", "clean", "untranslated", "error")
 
 # What is wrong, by a span's kind: when it is in the source, and when in the translation.

@@ -46,6 +46,10 @@ def find_inputs(
                 return document
 
             document = named()
+            # Its rows are those of other files, as they were before any repair.
+            if document.is_report and files[0] not in paths:
+                tell(f"{document.name}: passed over, as it holds results of qelens")
+                return
             for notice in document.notices:
                 tell(f"{document.name}: {notice}")
             alone = len(paths) == 1 and not paths[0].is_dir()

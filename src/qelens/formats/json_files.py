@@ -58,6 +58,9 @@ class _Objects(Document):
         if units and not any(unit.fields for unit in units):
             kind = QelensError if self._is_broken else NoColumnsError
             raise kind(f"{self.path.name}, row {units[0].line}: {units[0].problem}")
+        self.is_report = bool(units) and all(
+            tuple(unit.anchor or ()) == tuple(Result.__annotations__) for unit in units
+        )
 
 
 class JsonLines(_Objects):

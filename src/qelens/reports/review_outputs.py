@@ -45,7 +45,7 @@ def _write_text(files: Files, stream: IO[bytes]) -> None:
 def _write_table(separator: str, files: Files, stream: IO[bytes]) -> None:
     # Without the byte-order mark, Excel reads the file in a legacy encoding.
     writer = csv.writer(codecs.getwriter("utf-8-sig")(stream), delimiter=separator)
-    writer.writerow(("file", "line", "id", "source", "translation", *findings.COLUMNS))
+    writer.writerow(findings.REPORT_COLUMNS)
     for name, scored in files:
         for unit, result in scored:
             texts = name, str(unit.line), result["id"], result["source"], result["translation"]
