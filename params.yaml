@@ -143,10 +143,10 @@ profiles:
         learning_rate: 0.0005
         start_share: 0.5
         seed: 6
-  fast:  # what release/fast/dvc.yaml runs with
+  fast:  # this and the next are what release/named/dvc.yaml runs with
     data: {}
     release:
-      pairs: [ro-en, et-en, ru-en, en-de, en-zh]  # the encoder has neither Nepali nor Sinhala
+      pairs: &covered [ro-en, et-en, ru-en, en-de, en-zh]  # the encoders lack Nepali and Sinhala
       aligner: &narrow
         name: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
         revision: e8f8c211226b894fcb81acc59f3b34ba3efd5f42
@@ -163,6 +163,24 @@ profiles:
         word_matcher_rank: 192
         epochs: 2
         learning_rate: 0.0012
+  strict:
+    data: {}
+    release:
+      pairs: *covered
+      aligner: *narrow
+      aligner_layer: 9
+      synthetic_rows: {student: 900}
+      real_copies: 2
+      student:
+        encoder:
+          name: sentence-transformers/paraphrase-multilingual-mpnet-base-v2
+          revision: 4328cf26390c98c5e3c738b4460a05b95f4911f5
+        blocks: 10
+        frozen_blocks: 7
+        separate_blocks: 9
+        usual_cosine: 0.82
+        word_matcher_rank: 256
+        learning_rate: 0.0009
   paper:
     data: {}
     training: {}

@@ -8,6 +8,7 @@ The sentences are model-written, and no weight or threshold was fitted to them.
 from statistics import fmean
 
 from qelens import Highlighter
+from qelens.model.manifest import NAMED_MODELS
 from qelens.release.behaviour import has_span
 
 # A source, its translation with a gap, the right word and a wrong one.
@@ -60,4 +61,4 @@ def figures(model: str | None) -> str:
 if __name__ == "__main__":
     print(f"| Of {len(CASES)} | Right, with a span | Wrong, with a span | Mean points lost |")
     print("|" + " --- |" * 4)
-    print(figures(None), figures("fast"), sep="\n")
+    print(*map(figures, (None, *NAMED_MODELS)), sep="\n")

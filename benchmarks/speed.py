@@ -25,7 +25,7 @@ from qelens.attribution.lime import Lime
 from qelens.corpus.mlqe_pe import PAIRS
 from qelens.corpus.tables import read_table
 from qelens.model.hardware import Hardware
-from qelens.model.manifest import FAST_MODEL, SHIPPED_MODEL
+from qelens.model.manifest import NAMED_MODELS, SHIPPED_MODEL
 from qelens.model.model import Model
 from qelens.stages.settings import load_settings
 
@@ -41,7 +41,7 @@ PARTS = (
     "calls",
     "avx2",
     "gradients",
-    "fast",
+    "models",
     "lime",
     "training",
     "cold",
@@ -137,17 +137,19 @@ class Benchmark:
             ),
         )
 
-    def fast(self) -> None:
-        """The fast model against the default and the peers, and what it gives up."""
+    def models(self) -> None:
+        """The shipped models against each other and the peers, in speed and accuracy."""
         import accuracy
         import peers
 
-        encoders = {"XLM-R": self.encoder, "MiniLM": Model.load(FAST_MODEL).encoder_folder}
+        fast, strict = NAMED_MODELS["fast"], NAMED_MODELS["strict"]
+        encoders = {"XLM-R": self.encoder, "MiniLM": Model.load(fast).encoder_folder}
         captum = partial(peers.captum_gradients, self.options.da_model, LAYER, self.best)
         self._race(
-            "The fast model",
-            ("qelens, fast", partial(ours.highlighting, FAST_MODEL), 768),
+            "The shipped models",
+            ("qelens, fast", partial(ours.highlighting, fast), 768),
             ("qelens, default", partial(ours.highlighting, self.options.model), 256),
+            ("qelens, strict", partial(ours.highlighting, strict), 256),
             *(
                 (
                     f"transformers {self.best}, {name}",
@@ -158,9 +160,7 @@ class Benchmark:
             ),
             (f"Captum {self.best}, 50 steps", captum, 8),
         )
-        accuracy.of_models(
-            {"default": self.options.model, "fast": FAST_MODEL}, self.options.data, 400
-        )
+        accuracy.of_models({"default": self.options.model} | NAMED_MODELS, self.options.data, 400)
 
     def lime(self) -> None:
         import peers

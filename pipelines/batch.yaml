@@ -445,7 +445,7 @@ root:
       model:
         defaultValue: ''
         description: 'A registered version or alias, such as qelens-ro-en@champion;
-          or fast.
+          fast; or strict.
 
           If empty, the shipped model.'
         isOptional: true

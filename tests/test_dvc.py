@@ -62,16 +62,17 @@ def test_changing_an_attribution_setting_does_not_retrain(dvc_run, tmp_path):
 
 
 @pytest.mark.slow
-def test_the_fast_pipeline_runs_from_the_shipped_teacher_to_its_report(tmp_path):
+@pytest.mark.parametrize("name", ["fast", "strict"])
+def test_a_named_model_runs_from_the_shipped_teacher_to_its_report(tmp_path, name):
     smoke = {"data": {"corpus": "smoke"}}
     release = {"pairs": ["ro-en"], "synthetic_rows": {"student": 20}, "student": {"epochs": 1}}
     copy_project(
         tmp_path,
-        profiles={"release": smoke, "fast": smoke | {"release": release}},
+        profiles={"release": smoke} | dict.fromkeys(("fast", name), smoke | {"release": release}),
         release={"behaviour_rows": 10},
     )
-    run_in(tmp_path, "dvc", "repro", "release/fast/dvc.yaml", QELENS_PRECISION="")
-    table = pd.read_csv(tmp_path / "reports/fast/benchmark.csv")
+    run_in(tmp_path, "dvc", "repro", f"release/named/dvc.yaml:report@{name}", QELENS_PRECISION="")
+    table = pd.read_csv(tmp_path / f"reports/{name}/benchmark.csv")
     assert table.query("method == 'student'")["auc"].min() > 0.8
 
 

@@ -11,7 +11,7 @@ from qelens import Highlighter, QelensError
 from qelens.attribution import method_names
 from qelens.highlight.rules import SideFindings
 from qelens.highlight.spans import find_spans
-from qelens.model.manifest import FAST_MODEL, SHIPPED_MODEL, Manifest, Thresholds
+from qelens.model.manifest import NAMED_MODELS, SHIPPED_MODEL, Manifest, Thresholds
 from qelens.records import MAX_CHARACTERS, Result, Segment
 
 SOURCE, RIGHT, WRONG = "pisica vede casa mare", "cat sees house big", "cat sees tuba big"
@@ -136,24 +136,33 @@ def test_help_answers_without_torch():
     assert not imported & {"torch", "pandas", "numpy"}
 
 
-@pytest.fixture(scope="module", params=[None, "fast"])
+def load_shipped(name):
+    try:
+        return Highlighter.load(name)
+    except QelensError as error:
+        if name == "strict" and "Could not get the encoder" in str(error):
+            pytest.skip("The strict model's encoder cannot be downloaded here.")
+        raise
+
+
+@pytest.fixture(scope="module", params=[None, *NAMED_MODELS])
 def shipped(request):
-    return Highlighter.load(request.param)
+    return load_shipped(request.param)
 
 
 def test_the_shipped_models_are_small():
-    files = [*SHIPPED_MODEL.iterdir(), *FAST_MODEL.iterdir()]
+    files = [file for f in (SHIPPED_MODEL, *NAMED_MODELS.values()) for file in f.iterdir()]
     assert sum(file.stat().st_size for file in files) < 15_000_000
 
 
 @pytest.mark.parametrize(
-    ("source", "language", "fast_warns"),
+    ("source", "language", "is_rare"),
     [("बिरालो सुत्छ ।", "ne-NP", True), ("बिल्ली सोती है ।", "hi", False), ("බළලා නිදයි", None, True)],
 )
-def test_only_the_fast_model_warns_of_what_its_encoder_lacks(shipped, source, language, fast_warns):
+def test_only_the_named_models_warn_of_what_their_encoders_lack(shipped, source, language, is_rare):
     (result,) = shipped.highlight(source, "The cat sleeps.", source_lang=language)
-    is_fast = shipped.manifest == Manifest.read(FAST_MODEL)
-    assert bool(result["warnings"]) == (is_fast and fast_warns)
+    is_default = shipped.manifest == Manifest.read(SHIPPED_MODEL)
+    assert bool(result["warnings"]) == (is_rare and not is_default)
 
 
 def test_the_shipped_model_tells_right_from_wrong(shipped):
@@ -200,10 +209,9 @@ def test_the_shipped_model_finds_an_error_after_a_thousand_words(shipped):
     assert result["spans"][0]["severity"] == "major"  # by its own sentence's score
 
 
-def test_the_fast_model_scores_a_dog_for_a_cat_lower():
+@pytest.mark.parametrize("name", NAMED_MODELS)
+def test_a_named_model_scores_a_dog_for_a_cat_lower(name):
     translations = ["The cat sleeps on the sofa.", "The dog sleeps on the sofa."]
-    right, wrong = Highlighter.load("fast").highlight(
-        ["Pisica doarme pe canapea."] * 2, translations
-    )
+    right, wrong = load_shipped(name).highlight(["Pisica doarme pe canapea."] * 2, translations)
     assert wrong["score"] < right["score"] - 5
     assert max(wrong["words"], key=lambda word: word["risk"])["text"] == "dog"

@@ -17,7 +17,7 @@ def test_a_wheel_and_a_git_url_each_highlight_a_file(tmp_path):
     for package in (str(next(tmp_path.glob("*.whl"))), f"git+{ROOT.as_uri()}"):
         # With no constraints, so with the latest libraries that pyproject.toml allows.
         run_in(tmp_path, "env/bin/pip", "install", "--no-compile", package)
-        for options in ([], ["--model", "fast"]):
+        for options in ([], ["--model", "fast"], ["--model", "strict"]):
             output = run_in(tmp_path, "env/bin/qelens", "highlight", "rows.jsonl", *options)
             assert riskiest_in_only_span(json.loads(output)) == "tractor"
         installed = {

@@ -28,7 +28,7 @@ def _scoring(help_: str, *names: str) -> Any:
     return typer.Option(*names, help=help_, rich_help_panel="Scoring")
 
 
-Model = Annotated[str | None, _scoring("fast, a model folder, or a registry version or alias.")]
+Model = Annotated[str | None, _scoring("fast, strict, a folder, or a registry version or alias.")]
 Method = Annotated[str | None, _scoring("The attributor; by default, the model's own.")]
 Pretokenized = Annotated[bool, _scoring("Take words as split by spaces.", "--pretokenized")]
 Cache = Annotated[Path | None, _scoring("A file that keeps results from one run to the next.")]

@@ -61,7 +61,7 @@ class Highlighter:
         device: str | None = None,
         precision: str | None = None,
     ) -> Highlighter:
-        """Load a model folder, a registry version or alias, "fast", or the default model."""
+        """Load "fast", "strict", a folder, a registry version or alias, or the default model."""
         folder = locate_model(model)
         loaded = Model.load(folder, Hardware.detect(device, precision))
         return cls(loaded, file_digest(folder / WEIGHTS_FILE), method)

@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass
 
 from qelens.model.manifest import EncoderName
-from qelens.text.language_codes import MINI_LM_CODES, XLM_R_CODES
+from qelens.text.language_codes import PARAPHRASE_CODES, XLM_R_CODES
 from qelens.text.subwords import UNKNOWN, Subwords
 
-_MINI_LM = "paraphrase-multilingual-MiniLM"
-# MiniLM has XLM-R's subwords for these, but not their meaning: Bengali to Gurmukhi, Oriya to
+_PARAPHRASE_ENCODERS = "paraphrase-multilingual-"
+# They have XLM-R's subwords for these, but not their meaning: Bengali to Gurmukhi, Oriya to
 # Sinhala, Lao, Ethiopic and Khmer.
 _SCRIPTS_IN_XLM_R_ALONE = re.compile(
     "[\u0980-\u0a7f\u0b00-\u0dff\u0e80-\u0eff\u1200-\u139f\u1780-\u17ff]"
@@ -23,8 +23,8 @@ class Languages:
 
     @classmethod
     def of(cls, encoder: EncoderName) -> Languages:
-        if _MINI_LM in encoder.name:
-            return cls(MINI_LM_CODES, _SCRIPTS_IN_XLM_R_ALONE)
+        if _PARAPHRASE_ENCODERS in encoder.name:
+            return cls(PARAPHRASE_CODES, _SCRIPTS_IN_XLM_R_ALONE)
         return cls(XLM_R_CODES)
 
     def warnings(self, side: str, language: str | None, text: str, subwords: Subwords) -> list[str]:

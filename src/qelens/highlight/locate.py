@@ -3,17 +3,17 @@
 from pathlib import Path
 
 from qelens.errors import QelensError
-from qelens.model.manifest import FAST_MODEL, SHIPPED_MODEL
+from qelens.model.manifest import NAMED_MODELS, SHIPPED_MODEL
 
 
 def locate_model(model: str | Path | None) -> Path:
-    """A folder, the fast model, a registry's version or alias, or else the default model."""
+    """A folder, a shipped model, a registry's version or alias, or else the default model."""
     if model is None:
         return SHIPPED_MODEL
     if Path(model).is_dir():
         return Path(model)
-    if model == "fast":
-        return FAST_MODEL
+    if model in NAMED_MODELS:
+        return NAMED_MODELS[str(model)]
     no_folder = f"There is no model folder at {model}."
     if isinstance(model, Path) or model.startswith((".", "/", "~")):
         raise QelensError(no_folder)

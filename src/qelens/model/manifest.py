@@ -13,7 +13,7 @@ MANIFEST_FILE = "manifest.json"
 WEIGHTS_FILE = "weights.safetensors"
 ENCODER_FOLDER = "encoder"
 SHIPPED_MODEL = Path(__file__).parent.parent / "shipped"
-FAST_MODEL = SHIPPED_MODEL.with_name("shipped_fast")
+NAMED_MODELS = {name: SHIPPED_MODEL.with_name(f"shipped_{name}") for name in ("fast", "strict")}
 XLM_R_COSINE = 0.85  # the usual one between a subword and its best match, at the matcher
 MIDDLE_SCORE = 65.0
 

@@ -54,6 +54,7 @@ def train_on_labels(
         settings.synthetic_rows[objective],
         settings.post_edit_weight[objective],
     )
+    copies = settings.real_copies
     files = {pair: labels / pair / LABELS_FILE for pair in settings.pairs}
     # A student with another encoder learns from the teacher through the labels alone.
     is_alike = teacher and Manifest.read(teacher).encoder == recipe.encoder
@@ -70,6 +71,7 @@ def train_on_labels(
             train = read_table(data, pair, "train")
             rows = train.join(pd.read_parquet(file), how="inner")
             rows, random = sample(rows, recipe.rows, recipe.seed), Random(f"{pair} {recipe.seed}")
+            rows = pd.concat([rows] * copies)
             real = some_joined(some_with_variables(rows, random), random)
             encoded = encode(model, real)
             examples += map(Example, encoded, real["da"], real["hter"], real["labels"], strict=True)
@@ -83,7 +85,7 @@ def train_on_labels(
         return examples
 
     inputs = [
-        repr((synthetic_rows, weight, settings.aligner, settings.aligner_layer)),
+        repr((synthetic_rows, weight, copies, settings.aligner, settings.aligner_layer)),
         *map(file_digest, [*start, *files.values()]),
     ]
     train_on(prepare, data, settings.pairs, objective, recipe, out, checkpoints, inputs)

@@ -71,6 +71,7 @@ class ReleaseSettings(Strict):
     sharpness: float = Field(gt=0)
     synthetic_rows: dict[str, int]  # for the teacher and the student
     post_edit_weight: dict[str, float]  # likewise
+    real_copies: int = Field(default=1, ge=1)  # of each train row; lowers the synthetic share
     teacher: Recipe
     attention_signal: bool = True  # from the teacher, beside its word head; it needs gradients
     student_rows: dict[str, int] = Field(default_factory=dict)

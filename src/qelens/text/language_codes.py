@@ -14,5 +14,5 @@ _IN_XLM_R_ALONE = (
     "gle gla hau isl ice jav kaz khm kan kir lat lao mlg mal nep npi orm ori pan pus san snd sin "
     "som sun swa swh tam tel tgl fil uig uzb xho yid ji"
 )
-MINI_LM_CODES = frozenset(_IN_BOTH.split())
-XLM_R_CODES = MINI_LM_CODES.union(_IN_XLM_R_ALONE.split())
+PARAPHRASE_CODES = frozenset(_IN_BOTH.split())
+XLM_R_CODES = PARAPHRASE_CODES.union(_IN_XLM_R_ALONE.split())

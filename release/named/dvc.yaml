@@ -1,0 +1,114 @@
+# The models that users ask for by name: signals → label → train → calibrate → report.
+# The default model teaches both, through the same labels. The data comes from release/dvc.yaml.
+# Run one with `make fast` or `make strict`.
+vars:
+  - ../../params.yaml:profiles
+  - code: src/qelens
+    data: runs/release/data
+    validation: runs/release/validation.json
+    teacher: src/qelens/shipped
+    signals: runs/fast/signals
+    labels: runs/fast/labels
+    models: [fast, strict]
+    labelling: qelens stage --profile fast release
+
+stages:
+  signals:
+    foreach: ${profiles.fast.release.pairs}
+    do:
+      wdir: ../..
+      cmd: ${labelling} signals --data ${data} --pair ${item} --out ${signals}/${item}.parquet
+      deps:
+        - ${data}
+        - ${validation}
+        - ${code}/release/aligner.py
+        - ${code}/release/lexicon.py
+        - ${code}/release/signals.py
+      params:
+        - profiles.fast.release.aligner
+        - profiles.fast.release.aligner_layer
+        - release.mixture_rows
+        - release.teacher.rows
+      outs: ["${signals}/${item}.parquet"]
+
+  label:
+    foreach: ${profiles.fast.release.pairs}
+    do:
+      wdir: ../..
+      cmd: >-
+        ${labelling} label --data ${data} --signals ${signals}/${item}.parquet
+        --teacher ${teacher} --pair ${item} --out ${labels}/${item}
+      deps: ["${data}", "${signals}/${item}.parquet", "${teacher}", "${code}/stages/label.py"]
+      params:
+        - profiles.fast.release.attention_signal
+        - profiles.fast.release.student_rows
+        - release.sharpness
+      outs: ["${labels}/${item}"]
+
+  train:
+    foreach: ${models}
+    do:
+      wdir: ../..
+      cmd: >-
+        qelens stage --profile ${item} release train --data ${data}
+        --labels ${labels} --teacher ${teacher}
+        --checkpoints runs/checkpoints --out runs/${item}/student
+      deps: ["${data}", "${labels}", "${code}/model", "${code}/release", "${code}/stages/distil.py"]
+      params: ["profiles.${item}", release.student, release.post_edit_weight.student]
+      outs: ["runs/${item}/student"]
+
+  calibrate:
+    foreach: ${models}
+    do:
+      wdir: ../..
+      cmd: >-
+        qelens stage --profile ${item} release calibrate --data ${data}
+        --student runs/${item}/student --out runs/${item}/model
+      deps: ["${data}", "runs/${item}/student", "${code}/stages/calibrate.py"]
+      params: [release.calibration_rows]
+      outs: ["runs/${item}/model"]
+
+  measure:
+    foreach: ${models}
+    do:
+      wdir: ../..
+      cmd: >-
+        qelens stage --profile ${item} release measure --data ${data}
+        --model runs/${item}/model --out runs/${item}/scores
+      deps:
+        - ${data}
+        - runs/${item}/model
+        - ${code}/text
+        - ${code}/highlight
+        - ${code}/stages/measure.py
+      outs: ["runs/${item}/scores"]
+
+  behaviour:
+    foreach: ${models}
+    do:
+      wdir: ../..
+      cmd: >-
+        qelens stage --profile ${item} release behaviour --data ${data}
+        --model runs/${item}/model --out runs/${item}/behaviour.csv
+      deps: ["${data}", "runs/${item}/model", "${code}/text", "${code}/highlight", "${code}/release"]
+      params: [release.behaviour_rows]
+      outs: ["runs/${item}/behaviour.csv"]
+
+  report:
+    foreach: ${models}
+    do:
+      wdir: ../..
+      cmd: >-
+        qelens stage --profile ${item} release report --data ${data}
+        --validation ${validation} --scores runs/${item}/scores
+        --labels ${labels} --behaviour runs/${item}/behaviour.csv --out reports/${item}
+      deps:
+        - ${data}
+        - ${validation}
+        - runs/${item}/scores
+        - ${labels}
+        - runs/${item}/behaviour.csv
+        - ${code}/evaluation
+        - ${code}/reports
+      outs:
+        - reports/${item}: {cache: false}
