@@ -131,13 +131,37 @@ def spans(source, translation, **fields):
         (FILES + DIRS, DIRS.replace("#", "{k}") + FILES),
         ("1.5 million", "150  万"),
         (
-            f"{{g, select, x {{{FILES}}} other {{No}}}} in {{dir}}",
+            f"{{g, select, x {{{FILES}}} other {{{{n}}}}}} in {{dir}}",
             "{dir}: {g, select, other {{n} Dateien}}",
         ),
         ("{name}, hello {name}", "Hallo {name}"),
         ('<a title="Home">go</a>', '<a title="Start">los</a>'),
         ("Tom &amp; Ann", "Tom und Ann"),
         ("{n, plural, one {# cat} other {# cats}}", "{n, plural, other {#只猫}}"),
+        ("{n, plural, one {{who}'s} other {# of {who}}}", "{who}: {n, plural, other {#}}"),
+        ("%s has %d files", "%2$d Dateien hat %1$s"),
+        ("%s in %s: %m", "%2$s, %1$s: %3$m"),
+        ("20% off", "20%-os kedvezmény"),
+        ("100% wool", "100 %-ige Wolle"),
+        ("{n}% wool", "{n}%ige Wolle"),
+        ("{n}% off", "{n}%-os kedvezmény"),
+        ("Only ${price} a month", "Nur {price} $ im Monat"),
+        ("Order #{id}", "Bestellung Nr. {id}"),
+        ("{share}% done", "%{share} tamamlandı"),
+        ("{date} at {time}", "{date} {time}"),
+        ("On {0,date,MM/dd/yyyy}", "Am {0,date,dd.MM.yyyy}"),
+        ("On {0:MM/dd/yyyy}", "Am {0:dd.MM.yyyy}"),
+        ("Read $t(terms)", 'Lies $t(terms, {"context": "acc"})'),
+        ("150 million users", "사용자 1억 5000만 명"),
+        ("25,000 won", "2만 5천 원"),
+        ("1,500 yen or 2.5", "１，５００円か２．５"),
+        ("in 2020, 300 people", "2020，300人"),
+        ("Write to help@a.org", "כתבו ל-help@a.org"),
+        ("Write to help@a-b.org", "help@a-b.org-এ লিখুন"),
+        ("See https://a.org.", "دیکھیں https://a.org۔"),
+        ("See https://a.org", "https://a.orgवर पहा"),
+        ("Open https://a.org/%s/edit", "Öffne https://a.org/%1$s/edit"),
+        ('<a href="https://a.org/{{ id }}/x">go</a>', '<a href="https://a.org/{{id}}/x">los</a>'),
     ],
 )
 def test_right_translations_have_no_finding(source, translation):
@@ -240,6 +264,35 @@ def test_right_translations_have_no_finding(source, translation):
             ["{g, select, Mann {"],
         ),
         ("%d files", "Dateien", "placeholder", ["%d"], []),
+        ("%s has %d", "%2$s hat %1$d", "placeholder", ["%s", "%d"], ["%2$s", "%1$d"]),
+        ("%s met %s", "%1$s traf %1$s", "placeholder", ["%s"], []),
+        ("%1$s has %2$d", "%d hat %s", "placeholder", ["%1$s", "%2$d"], ["%d", "%s"]),
+        ("Hello ${name}", "Hallo {name}", "placeholder", ["${name}"], ["{name}"]),
+        ("Read $t(terms)", "Lies $t(agb)", "placeholder", ["$t(terms)"], ["$t(agb)"]),
+        ("Delete %n files?", "Dateien löschen?", "placeholder", ["%n"], []),
+        (
+            "{n, plural, one {{who} has # cat} other {{who} has # cats}}",
+            "{n, plural, one {{who} hat # Katze} other {hat # Katzen}}",
+            "placeholder",
+            ["{who}"],
+            [],
+        ),
+        (FILES, "{n, plural, one {# Datei} other {Dateien}}", "placeholder", ["#"], []),
+        (
+            '<bpt id="1"/>Go<ept id="1"/>',
+            '<ept id="1"/>Los<bpt id="1"/>',
+            "placeholder",
+            [],
+            ['<ept id="1"/>'],
+        ),
+        (
+            "Open www.a.org/{id}/edit",
+            "Öffne www.a.org/{id}/neu",
+            "url",
+            ["www.a.org/", "/edit"],
+            ["www.a.org/", "/neu"],
+        ),
+        ("{n} files", "{n}", "empty", ["{n} files"], []),
         ("Hello", " \n", "empty", ["Hello"], []),
         ("<b>Hi</b>", "<b></b>", "empty", ["<b>Hi</b>"], []),
     ],
@@ -281,6 +334,13 @@ def test_a_plural_form_may_leave_out_its_count_and_nothing_else():
     assert spans("1 file", "%d файл", plural=True) == [[], []]
     lost = spans("%(n)d file in %(dir)s", "%(n)d Datei", plural=True)
     assert lost == [[("%(dir)s", "placeholder", "major")], []]
+    lost = spans("%(n)d file for %(account)s", "%(n)d Datei", plural=True)
+    assert lost == [[("%(account)s", "placeholder", "major")], []]
+
+
+@pytest.mark.parametrize("translation", ["%s hat %d Datei", "Eine Datei bei %s"])
+def test_a_plural_form_keeps_the_order_of_unnamed_arguments(translation):
+    assert spans("%d file with %s", translation, plural=True)[1][0][0] == "%s"
 
 
 def test_codes_are_verified_and_copied_words_are_not():
@@ -301,6 +361,7 @@ PIECES = [
     "000",
     "a",
 ]
+PIECES += ["$", "{a}", "%1$s", "%n", "www.a/", "-os"]
 PIECES += ["<a href=%s>", "{n, plural, one {", "} other {", "#", "%%", "$abc", "|", " pm", "(", ")"]
 TEXT = st.lists(st.sampled_from(PIECES), max_size=16).map("".join)
 
@@ -334,6 +395,12 @@ def test_a_text_agrees_with_itself(text):
         "www.",
         "www.(",
         "www.a-",
+        "www.a/%s",
+        "a-",
+        "é-",
+        "${a} $",
+        "$t(",
+        '<ept id="1"/>',
         "<a x=%s>",
         FILES,
         "aB",

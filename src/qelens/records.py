@@ -15,7 +15,7 @@ class Segment:
     id: str | None = None
     source_lang: str | None = None
     target_lang: str | None = None
-    plural: bool = False  # one of a message's plural forms, which may leave out its count
+    plural: bool = False  # a plural form for so few counts that it need not show which
     protected: tuple[str, ...] = ()  # parts of the source that the file says not to translate
 
 

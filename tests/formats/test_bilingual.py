@@ -10,6 +10,7 @@ from sample_files import annotate, pairs, save, score_as_clean, tmx, units, writ
 
 from qelens.errors import QelensError
 from qelens.formats.base import MAX_NODES, UNTRANSLATED
+from qelens.highlight.rules import check_rules
 from qelens.records import unscored
 
 SAMPLES = Path(__file__).parents[3] / "shared/data/localisation"
@@ -151,6 +152,12 @@ def test_po_plural_forms(tmp_path):
     assert out.read_text().split("\n")[4].startswith("# qelens (form 2): score 30")
     if shutil.which("msgfmt"):
         subprocess.run(["msgfmt", "-o", tmp_path / "a.mo", out], check=True)
+
+
+def test_only_a_plural_form_for_a_few_counts_may_leave_out_its_count(tmp_path):
+    path = save(tmp_path, "a.po", PO.replace("%s Dateien", "Dateien"))
+    lost = [bool(check_rules(unit.segment)[0].spans) for unit in units(path)[:3]]
+    assert lost == [False, False, True]
 
 
 def test_po_lacking_a_form_is_untranslated_and_credits_are_left_out(tmp_path):

@@ -26,6 +26,7 @@ from qelens.formats.base import (
 from qelens.records import Segment
 
 _MAX_ENTRY_LINES = 5000
+_COUNTS, _MANY_COUNTS = range(200), 5  # a form for that many must show which one it means
 _EARLIER = re.compile(rf"# {findings.TOOL}(?: \(form \d+\))?: (?:score \d|error:|\.\.\. )".encode())
 # Editors wrap a longer comment, and its later lines would then pass for a translator's own.
 _WRAPPER = textwrap.TextWrapper(
@@ -64,7 +65,8 @@ class Po(Document):
     def _read(self) -> Iterator[Unit]:
         header = self._catalogue.metadata
         languages = header.get("X-Source-Language"), header.get("Language")
-        singular = _singular_form(header.get("Plural-Forms", ""))
+        form_of = _forms_of_counts(header.get("Plural-Forms", ""))
+        general = {form for form in form_of if form_of.count(form) >= _MANY_COUNTS}
         stated = re.search(r"\bnplurals\s*=\s*([1-6])\b", header.get("Plural-Forms", ""))
         blank_forms = dict.fromkeys(range(int(stated[1]) if stated else 0), "")
         positions = map(str, count(1))
@@ -74,9 +76,10 @@ class Po(Document):
             line = max(entry.linenum, 1)
             forms = blank_forms | entry.msgstr_plural if entry.msgid_plural else {}
             for form, text in sorted(forms.items()) or [(None, entry.msgstr)]:
-                is_plural = form is not None and (form != singular or len(forms) == 1)
+                is_plural = form is not None and (form != form_of[1] or len(forms) == 1)
                 source = entry.msgid_plural if is_plural else entry.msgid
-                segment = Segment(source, text, next(positions), *languages, form is not None)
+                implies_count = form is not None and not (is_plural and form in general)
+                segment = Segment(source, text, next(positions), *languages, implies_count)
                 if entry.msgid not in _CREDITS and entry.msgctxt not in _CREDITS:
                     yield Unit(segment, line, None if text else UNTRANSLATED, form)
 
@@ -99,10 +102,10 @@ class Po(Document):
                     file.write(line)
 
 
-def _singular_form(plural_forms: str) -> int:
-    """The form that a language uses for one thing. In Arabic, form 0 is for none."""
+def _forms_of_counts(plural_forms: str) -> list[int]:
+    """The form for each count from 0. That for 1 need not be the first: see Arabic."""
     formula = re.search(r"\bplural\s*=([^;]+)", plural_forms)
     try:
-        return gettext.c2py(formula[1].strip())(1) if formula else 0
+        return list(map(gettext.c2py(formula[1].strip() if formula else "n != 1"), _COUNTS))
     except ValueError, ZeroDivisionError:  # a template's "plural=EXPRESSION"
-        return 0
+        return [int(number != 1) for number in _COUNTS]

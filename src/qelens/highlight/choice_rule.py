@@ -11,7 +11,7 @@ _PLURAL_FORM = re.compile(r"zero|one|two|few|many|other|=\d+")
 
 
 def broken_choices(segment: Segment, source: Side, target: Side) -> tuple[Side, Side]:
-    """A count that is no longer shown, and what a formatter would refuse in the translation."""
+    """What is no longer shown, and what a formatter would refuse in the translation."""
     choices = [found for found in target if found.subject]
     if not choices:
         return [], []
@@ -19,17 +19,24 @@ def broken_choices(segment: Segment, source: Side, target: Side) -> tuple[Side, 
     if _is_whole(source, segment.source) and not _is_whole(target, segment.translation):
         wrong = wrong or choices[:1]
     subjects = {found.key: found.subject for found in source + target if found.subject}
-    wanted, shown = (_first_counts(side, subjects) for side in (source, target))
-    return [found for subject, found in wanted.items() if subject not in shown], wrong
+    counts = [found for found in source if found.counted or found.key in subjects]
+    # `other` serves for most numbers, so what it lacks is not made up for by another branch.
+    wanted, shown = ([found for found in side if found.is_usual] for side in (source, target))
+    lost = _not_shown(counts, target, subjects)
+    return lost if lost or wrong else _not_shown(wanted, shown, subjects), wrong
 
 
-def _first_counts(side: Side, subjects: dict[str | None, str]) -> dict[str, Placeholder]:
-    """Where each subject is first shown, as # or by its name."""
-    counts: dict[str, Placeholder] = {}
-    for found in side:
-        if not found.is_markup and (subject := found.counted or subjects.get(found.key)):
-            counts.setdefault(subject, found)
-    return counts
+def _not_shown(source: Side, target: Side, subjects: dict[str | None, str]) -> Side:
+    def shown(side: Side) -> dict[str, Placeholder]:
+        """Where each is first. A count is the same as # and by its name."""
+        return {
+            name: found
+            for found in reversed(side)
+            if not found.subject and (name := found.counted or subjects.get(found.key, found.key))
+        }
+
+    kept = shown(target)
+    return [found for name, found in shown(source).items() if name not in kept]
 
 
 def _renamed_branches(source: Side, target: Side) -> Side:

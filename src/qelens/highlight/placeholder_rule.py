@@ -11,7 +11,7 @@ from qelens.text.words import Offsets
 
 Sides = tuple[list[Placeholder], list[Placeholder]]
 
-_UNNAMED = re.compile(r"%[a-zA-Z@]+|\{\}")
+_UNNAMED = re.compile(r"%(?!L?n)[a-zA-Z@]+|\{\}")
 _TAG = re.compile(r"</?\w")
 # For strftime, where each locale takes the fields that it needs.
 _DATE_FORMAT = re.compile(
@@ -19,16 +19,33 @@ _DATE_FORMAT = re.compile(
 )
 _DATE_FIELD = re.compile(r"%[-_0EO]?(?!s)[A-Za-z]")
 _POSITION = re.compile(r"(?<=^%)\d+\$")
-_COUNT = re.compile(r"^%(\d+\$)?l*[diu]$|\)[diu]$|count|num|total|limit|\bn\b", re.IGNORECASE)
+_COUNT = re.compile(
+    r"^%(\d+\$)?l*[diu]$|\)[diu]$|(?<!ac)(?<!dis)count(?![ry])|num|total|limit|\bL?n\b",
+    re.IGNORECASE,
+)
+_SIGNS = {"$": re.compile(r"\$(?![{(\w])|\bUSD\b"), "%": re.compile(r"\}\s?%")}
+# In XLIFF and TMX, the code that ends what another began.
+_OPENERS = {"ept": "bpt", "ex": "bx", "ec": "sc"}
 
 
 def placeholders_of(segment: Segment) -> Sides:
-    def find(text: str, other: str) -> list[Placeholder]:
-        # Turkish writes 5% as %5, which is also how Qt writes its fifth argument.
-        percentages = {f"%{digit}" for digit in re.findall(r"(\d)\s?%(?!\w)", other)}
-        return [found for found in find_placeholders(text) if found.key not in percentages]
+    source, target = find_placeholders(segment.source), find_placeholders(segment.translation)
+    if not (source or target):
+        return source, target
+    return _settled(source, target, segment.translation), _settled(target, source, segment.source)
 
-    return find(segment.source, segment.translation), find(segment.translation, segment.source)
+
+def _settled(side: list[Placeholder], other: list[Placeholder], text: str) -> list[Placeholder]:
+    """The other side's `text` tells a dollar or percent sign from a placeholder's syntax."""
+    # Turkish writes 5% as %5, which is also how Qt writes its fifth argument.
+    percentages = {f"%{digit}" for digit in re.findall(r"(\d)\s?%(?!\w)", text)}
+    signs = [sign for sign, pattern in _SIGNS.items() if pattern.search(text)]
+    signed = {sign + key for key in map(_key, other) if key.startswith("{") for sign in signs}
+    return [
+        found._replace(start=found.start + 1, key=_key(found)[1:]) if found.key in signed else found
+        for found in side
+        if found.key not in percentages
+    ]
 
 
 def wrong_placeholders(segment: Segment, sides: Sides) -> Sides:
@@ -56,20 +73,19 @@ def _mismatched(segment: Segment, sides: Sides) -> Sides:
         source, target = (
             [f for f in side if not _DATE_FIELD.fullmatch(_key(f))] for side in (source, target)
         )
-    reordered = any(_POSITION.search(_key(found)) for found in source + target)
-    if reordered and any(_UNNAMED.fullmatch(_key(found)) for found in source + target):
-        source, target = _without_positions(source), _without_positions(target)
-    if any(found.key == "{0}" for found in source + target):
-        source, target = _numbered(source), _numbered(target)
     # Plural forms in one string repeat their placeholders as often as the language has forms.
     has_forms = any(found.subject for found in source + target) or _has_bars(segment)
+    if any(_POSITION.search(_key(found)) for found in source + target):
+        source, target = map(_without_positions if has_forms else _with_positions, (source, target))
+    if any(found.key == "{0}" for found in source + target):
+        source, target = _numbered(source), _numbered(target)
     lost, added = _surplus(source, target, has_forms), _surplus(target, source, has_forms)
     if segment.plural and not (lost and added):
-        return _without_count(lost, source), _without_count(added, target)
+        lost, added = _without_count(lost, source), _without_count(added, target)
     if lost or added or has_forms:
         return lost, added
-    swapped = [] if reordered else _swapped(source, target)
-    return [], swapped + ([] if _misnested(source) else _misnested(target))
+    checks = (_misnested, _ended_early)
+    return [], _swapped(source, target) + [f for c in checks if not c(source) for f in c(target)]
 
 
 def _with_keys(side: list[Placeholder]) -> list[Placeholder]:
@@ -102,6 +118,16 @@ def _key(placeholder: Placeholder) -> str:
     return placeholder.key or ""
 
 
+def _with_positions(side: list[Placeholder]) -> list[Placeholder]:
+    numbers = count(1)
+    return [f._replace(key=f"%{next(numbers)}${_key(f)[1:]}") if _is_next(f) else f for f in side]
+
+
+def _is_next(found: Placeholder) -> bool:
+    """Whether it takes printf's next argument. %m shows an error, and takes none."""
+    return bool(_UNNAMED.fullmatch(_key(found))) and found.key not in ("{}", "%m")
+
+
 def _without_positions(side: list[Placeholder]) -> list[Placeholder]:
     return [found._replace(key=_POSITION.sub("", _key(found))) for found in side]
 
@@ -129,11 +155,21 @@ def _without_count(surplus: list[Placeholder], side: list[Placeholder]) -> list[
 
 def _swapped(source: list[Placeholder], target: list[Placeholder]) -> list[Placeholder]:
     """Unnamed arguments are filled in order, so "%s: %d" cannot become "%d: %s"."""
-    unnamed = (
-        [f for f in side if _UNNAMED.fullmatch(_key(f)) and f.key != "{}"]
-        for side in (source, target)
-    )
-    return [found for wanted, found in zip(*unnamed, strict=True) if found.key != wanted.key]
+    # A plural form may have left one out, which is safe only at the end.
+    pairs = zip(filter(_is_next, source), filter(_is_next, target), strict=False)
+    return [found for wanted, found in pairs if found.key != wanted.key]
+
+
+def _ended_early(side: list[Placeholder]) -> list[Placeholder]:
+    """Paired codes may overlap, but not end before they begin."""
+    present, begun = set(map(_key, side)), set()
+    for found in side:
+        name, *id_ = _key(found).strip("<>").split(" ")
+        opener = f"<{' '.join([_OPENERS.get(name, '?'), *id_])}>"
+        if opener in present and opener not in begun:
+            return [found]
+        begun.add(found.key)
+    return []
 
 
 def _misnested(side: list[Placeholder]) -> list[Placeholder]:

@@ -11,19 +11,27 @@ from qelens.highlight.placeholder_rule import (
     wrong_placeholders,
 )
 from qelens.records import Segment, Severity, Span
+from qelens.text.placeholders import Placeholder
 from qelens.text.words import Offsets
 
 _TAKEN = "\0"  # stands in for text that an earlier rule has dealt with
+_UNTAKEN = re.compile(f"[^{_TAKEN}]+")
+_LONGEST_LINK = 4  # letters of a word between variables, such as "at" or "from"
 # Chinese, Japanese, Korean and Thai run on after an address with no space.
 _IN_ADDRESS = r"[^\s\0()`<>\"«»\u0e00-\u0eff\u2010-\u206f\u3000-\ud7ff\uff00-\uffef]"
 _ADDRESS = re.compile(
-    rf"(?<![A-Za-z])(?:(?:https?|ftp)://|www\.)(?:{_IN_ADDRESS}|\({_IN_ADDRESS}*+\))+"
-    r"(?<![.,;:!?'*\]।،؟])"
-    r"|(?<![A-Za-z0-9._+-])[A-Za-z0-9._+-]++@[A-Za-z0-9-]++(?:\.[A-Za-z0-9-]++)++",
+    r"(?<![A-Za-z])(?:(?:https?|ftp)://|www\.)"
+    rf"(?:{_IN_ADDRESS}|\({_IN_ADDRESS}*+\)|(?<=[/=])\0++(?=[/&#]|\?\w))+"  # or a variable
+    r"(?<![.,;:!?'*\]।॥،؛؟۔։።፣၊။។])"
+    # A hyphen at either end joins a word, as in Hebrew and Bengali.
+    r"|(?<![A-Za-z0-9._+])(?<![A-Za-z0-9._+-]-)(?!-)[A-Za-z0-9._+-]++@[A-Za-z0-9-]++"
+    r"(?:\.[A-Za-z0-9]++(?:-++[A-Za-z0-9]++)*+)++",
     re.IGNORECASE,
 )
-# What grammar puts on an address: a.org'a, a.org:iin, www.a.org-Website.
-_ENDING = re.compile(r"[':][a-zäöüçğış]{1,5}$|(?P<host>\.[a-z]++)-[^\W\d_]++$")
+# What grammar puts on an address: a.org'a, a.org:iin, www.a.org-Website, a.orgवर.
+_ENDING = re.compile(
+    r"[':][a-zäöüçğış]{1,5}$|(?P<host>\.[a-z]++)-[^\W\d_]++$|(?<=[a-z0-9])-?[^\0-ɏ]{1,8}$"
+)
 _LATIN = r"A-Za-z0-9_À-ɏ"
 _TOKEN = re.compile(rf"(?<![{_LATIN}-])(?:--)?[{_LATIN}]++(?:[./\\-][{_LATIN}]++)*+")
 _CODE = re.compile(
@@ -66,8 +74,7 @@ def check_rules(segment: Segment) -> tuple[SideFindings, SideFindings]:
     placeholders = placeholders_of(segment)
     for side, found in zip(sides, placeholders, strict=True):
         side.take((placeholder.start, placeholder.end) for placeholder in found)
-    only_placeholders = not target.rest.replace(_TAKEN, "").strip()
-    if not target.text.strip() or (only_placeholders and any(map(str.isalpha, source.rest))):
+    if _is_empty(source, target, placeholders[1]):
         source.flag(0, len(source.text), "empty")
         return source.findings, target.findings
 
@@ -92,9 +99,17 @@ def check_rules(segment: Segment) -> tuple[SideFindings, SideFindings]:
     return source.findings, target.findings
 
 
+def _is_empty(source: _Side, target: _Side, placeholders: list[Placeholder]) -> bool:
+    if target.rest.replace(_TAKEN, "").strip():
+        return False
+    # In many languages "{date} at {time}" needs no word.
+    free_letters = _LONGEST_LINK if sum(not found.is_markup for found in placeholders) > 1 else 0
+    return not placeholders or sum(map(str.isalpha, source.rest)) > free_letters
+
+
 def _check_addresses(source: _Side, target: _Side) -> None:
     def spelling(address: re.Match[str]) -> str:
-        bare = address[0].rstrip("/")
+        bare = re.sub(f"{_TAKEN}+", _TAKEN, address[0]).rstrip("/")
         return bare if "/" in bare.replace("://", "", 1) else bare.lower()
 
     def stem(address: re.Match[str]) -> str:
@@ -106,8 +121,9 @@ def _check_addresses(source: _Side, target: _Side) -> None:
         for address in own:
             if {spelling(address), stem(address)} & carried or spelling(address) in stems:
                 side.findings.verified.append(address.span())
-            else:
-                side.flag(*address.span(), "url")
+                continue
+            for part in _UNTAKEN.finditer(side.rest, *address.span()):
+                side.flag(*part.span(), "url")
         side.take(address.span() for address in own)
 
 

@@ -13,11 +13,11 @@ Value = Decimal | str  # a version such as 1.2.3 has no numeric value
 _NUMBER = re.compile(
     # Thousands set apart by spaces or apostrophes, or by a tokeniser as in "40 , 000".
     r"\d{1,3}(?:(?:[ \xa0\u2009\u202f'’]|\s,\s{1,3})\d{3}(?!\d))++(?:[.,٫]\d++)?"
-    r"|\d++(?:[.,٫٬]\d++)*+"
+    r"|\d++(?:(?:[.,٫٬]|(?<=[０-９])[．，](?=[０-９]))\d++)*+"
     r"|(?<![^\s(/$€£<>=±−-])\.(?!7z|3gp)\d++(?![.,]\d)"  # .5
 )
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:([,. ])\d{2,3})?(?:\1\d{2,3})*(?<=\D\d{3})")
-_SEPARATORS = str.maketrans("\xa0\u2009\u202f'’٬٫", "      .")
+_SEPARATORS = str.maketrans("\xa0\u2009\u202f'’٬٫．，", "      ..,")
 _DATE = re.compile(r"\d\d?\.\d\d?\.(?:\d\d|\d{4})|\d{4}\.\d\d?\.\d\d?|[0-3]?\d\.[0-5]\d")
 _MINUS = re.compile(
     r"(?:(?<![^\s(（，、：；=])(?<![\d%.]\s)[-−–]|(?<=[\u4e00-\u9fff])(?<![年月日])[-−]"
@@ -31,7 +31,7 @@ _HOUR = re.compile(
 _HALF_DAY = re.compile(rf"(?::[0-5]\d)?({_RANGE_END})\s?(?!am [A-Z])([apAP])\.?\s?[mM]\b")
 _DECADE = re.compile(r"\s?['’]?s\b|-?er|-[ехм]|\.?\s?aasta|年代")
 _YEAR_BEFORE = re.compile(r"(\d\d)\d\d\s?[-–—/]\s?$")
-_ONE_WORD = re.compile(r" [^\0-@]+ |[千百]?[^\0-@]")
+_ONE_WORD = re.compile(r" [^\0-@]+ |[千百]?[^\0-@]|[천백]?[만억조] ?|천 ")
 _FRACTION = re.compile(
     r"(?<![\d/.,])(?:(\d{1,3})[ -]?)??(?:([1-9])[/⁄](\d\d?)|([¼-¾⅐-⅞]))(?![\d/])"
 )

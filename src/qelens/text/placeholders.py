@@ -1,5 +1,6 @@
 """Variables and markup, which a translation must carry over but which are not words."""
 
+import math
 import re
 from collections.abc import Iterator
 from html.entities import html5
@@ -21,13 +22,15 @@ _COMMON = rf"""
     | (?P<statement> \{{% [^{{}}%]++ %\}} | <% [^<>%]++ %> )
     | (?P<mustache> \{{\{{\{{ [^{{}}]++ \}}\}}\}} | \{{\{{ [^{{}}]++ \}}\}} )
     | (?P<named>
-        [$%\#]? \{{ (?: \ ?[$-]?\w[\w.\[\]]*+\ ? )? (?:![rsa])? (?: :[^{{}}\s]{{1,20}} )?
+        [$%]? \{{ (?: \ ?[$-]?\w[\w.\[\]]*+\ ? | \ [$-][\w-]++[ ] )?
+            (?:![rsa])? (?: :[^{{}}\s]{{1,20}} )?
             (?: ,\ ?(?:number|date|time|spellout|ordinal) [^{{}}]{{0,40}} )? \}}
         | \$\( \w++ \) | \$ [A-Za-z_]\w++ \$ | \$ (?![mb]illion) [a-z][A-Za-z0-9_]{{2,}}+
         | % [A-Za-z_][A-Za-z0-9_.]{{2,}}+ % (?![A-Za-z(])
-        | %\( [\w.]++ \) [-+\#0]?\d{{0,2}}(?:\.\d{{1,2}})? {_PRINTF_TYPE}
+        | \$t\( [^()]{{1,200}}+ \) | % L?n (?![a-z])
+        | % (?: \( [\w.]++ \) | < \w++ > ) [-+\#0]?\d{{0,2}}(?:\.\d{{1,2}})? {_PRINTF_TYPE}
         | % L?[1-9] (?![\d$]|[.,]\d|(?!m){_PRINTF_TYPE}) )  # Qt's %1m is minutes
-    | (?P<printf> % (?P<position>\d{{1,2}}\$)? (?:(?<!\d%)'(?=\.|[lz]*[du]\b))?
+    | (?P<printf> % (?P<position>\d{{1,2}}\$)? (?:(?<!\d%)[',](?=\.|[lz]*[du]\b))?
         [-+\#0]? (?:\d{{1,2}}|\*)? (?:\.(?:\d{{1,3}}|\*))? (?P<type>{_PRINTF_TYPE}) )
 """
 # ICU's {n, plural, one {# file} other {# files}}: the branches are text, and the rest is not.
@@ -48,8 +51,16 @@ _OUTSIDE, _BETWEEN_BRANCHES, _IN_BRANCH = (
 )
 _CLOSING_TAG = re.compile(r"</([\w:.-]++)\s*+>")
 _TAG_ID = re.compile(r"""\sid\s*=\s*["']?([^\s"'>]*)""")
-_LINK = re.compile(r"""\s(href|src)\s*=\s*["']?((?:[a-z]++:[^\s"'{]*)?)""", re.IGNORECASE)
-_PERCENTAGE = re.compile(r"(?<=\d)%[a-z][a-z'’]|(?<=\d\s)%[a-z]{3}")  # 100%ige, 50 %ige
+_LINK = re.compile(r"""\s(href|src)\s*=\s*["']?((?:[a-z]++:[^\s"']*)?)""", re.IGNORECASE)
+# 100%ige, 50 %ige, {n}%iger and 20%-os.
+_PERCENTAGE = re.compile(
+    r"(?<=\d)%[a-z][a-z'’]|(?:(?<=[\d}])|(?<=\d\s))%[-a-z][a-z]{2}|(?<=\d)%-[a-z]"
+)
+# What a locale may change in a variable: a date's pattern, and the options of i18next's $t().
+_LOCAL_PART = re.compile(
+    r"(?:(?<=,date|,time)|(?<=, date|, time)) ?,[^}]*"
+    r"|:(?=[^}]*(?:yy|MM|dd|HH|%[a-zA-Z]))[^}]*|,.*(?=\)$)"
+)
 _HTML = (
     "a abbr b big blockquote br button cite code dd del div dl dt em font h1 h2 h3 h4 h5 h6 hr i "
     "img ins kbd li mark ol p pre q s samp small span strike strong sub sup td th tr tt u ul wbr"
@@ -67,6 +78,7 @@ class Placeholder(NamedTuple):
     subject: str | None = None  # of an ICU choice
     selector: str | None = None  # of the ICU branch that it opens
     counted: str | None = None  # the subject that a # shows
+    is_usual: bool = True  # outside every ICU branch but `other`
 
 
 def find_placeholders(text: str) -> list[Placeholder]:
@@ -80,15 +92,21 @@ def find_placeholders(text: str) -> list[Placeholder]:
 def _in_message(text: str, closed: set[str]) -> Iterator[Placeholder]:
     pattern, position, depth = _OUTSIDE, 0, 0
     plurals: list[tuple[int, str]] = []  # those still open: the depth outside each, and its subject
+    special = math.inf  # the depth of the outermost open branch that is not `other`
     while match := pattern.search(text, position):
+        found = _interpret(match, closed)
         if match.lastgroup == "count":
-            yield Placeholder(*match.span(), False, counted=plurals[-1][1] if plurals else None)
-        elif found := _interpret(match, closed):
-            yield found
+            found = Placeholder(*match.span(), False, counted=plurals[-1][1] if plurals else None)
+        if found:
+            yield found._replace(is_usual=depth < special)
         if match.lastgroup == "choice" and match["kind"] != "select":
             plurals.append((depth, match["subject"]))
         position = match.end()
         depth += match[0].count("{") - match[0].count("}")
+        if found and found.selector and depth <= special:
+            special = math.inf if found.selector == "other" else depth
+        elif depth < special:
+            special = math.inf
         while plurals and plurals[-1][0] >= depth:
             plurals.pop()
         pattern = _OUTSIDE if depth <= 0 else _BETWEEN_BRANCHES if depth % 2 else _IN_BRANCH
@@ -110,10 +128,11 @@ def _interpret(match: re.Match[str], closed: set[str]) -> Placeholder | None:
             is_markup = match[0][1] == "%" and match[0][2] != "="
             return Placeholder(start, end, is_markup, "".join(match[0].split()))
         case "named":
-            return Placeholder(start, end, False, match[0])
+            return Placeholder(start, end, False, _LOCAL_PART.sub("", match[0]))
         case "printf" if not _PERCENTAGE.match(match.string, start):
             kind = match["type"].replace("i", "d")
-            return Placeholder(start, end, False, f"%{match['position'] or ''}{kind}")
+            position = match["position"] if kind != "m" else None  # %m takes no argument
+            return Placeholder(start, end, False, f"%{position or ''}{kind}")
         case "choice":
             # A language with no plural forms may show the bare count.
             subject = match["subject"]
@@ -127,11 +146,15 @@ def _interpret(match: re.Match[str], closed: set[str]) -> Placeholder | None:
 def _inner_keys(attributes: str) -> tuple[str, ...]:
     # A relative link often has the language in it, so only its presence counts.
     links = [
-        f"{name.lower()}={re.sub(r'(?<=%)\d\$|/$', '', address)}"
-        for name, address in _LINK.findall(attributes)
+        f"{name.lower()}={address.removesuffix('/')}"
+        for name, address in _LINK.findall(_PLAIN.sub(_without_variable, attributes))
     ]
     variables = (_interpret(match, set()) for match in _PLAIN.finditer(attributes))
     return (*links, *(found.key for found in variables if found and found.key))
+
+
+def _without_variable(match: re.Match[str]) -> str:
+    return match[0] if match.lastgroup in ("escape", "entity") else "{}"
 
 
 def _is_tag(match: re.Match[str], closed: set[str]) -> bool:
