@@ -4,6 +4,7 @@ import zipfile
 import openpyxl
 import pytest
 from openpyxl.chart import BarChart, Reference
+from openpyxl.worksheet.table import Table
 from sample_files import annotate, pairs, save, units, write
 
 from qelens.errors import QelensError
@@ -96,6 +97,23 @@ def test_languages_choose_columns(header, languages, expected, tmp_path):
 def test_languages_do_not_settle_what_is_unclear(header, language, message, tmp_path):
     with pytest.raises(QelensError, match=message):
         units(save(tmp_path, "a.csv", f"{header}\n1,b,c\n"), source_lang="en", target_lang=language)
+
+
+@pytest.mark.parametrize(
+    ("name", "language"),
+    [
+        ("no", "no"),
+        ("id", "id"),
+        ("fil", "fil"),
+        ("Simplified Chinese", "zh"),
+        ("UK English", "en-GB"),
+    ],
+)
+def test_no_language_is_passed_over_in_silence(name, language, tmp_path):
+    path = save(tmp_path, "a.csv", f"key,fr,de,{name}\nk,a,b,c\n")
+    with pytest.raises(QelensError, match=f"'de', '{name}' could be the"):
+        units(path)
+    assert pairs(path, source_lang="fr", target_lang=language) == [("a", "c")]
 
 
 def test_a_mistyped_column_is_named(tmp_path):
@@ -247,6 +265,17 @@ def test_findings_are_in_view_and_sort_with_their_rows(tmp_path):
     assert (sheet["E1"].value, sheet.auto_filter.ref) == ("qelens_score", "A1:I3")
     hidden = [(own.min, own.max) for own in sheet.column_dimensions.values() if own.hidden]
     assert hidden == [(3, 4), (10, 16384)]
+
+
+def test_a_range_formatted_as_a_table_takes_in_the_findings(tmp_path):
+    workbook = workbook_of(A=[("source", "target"), ("a", "b")])
+    workbook["A"].add_table(Table(displayName="Strings", ref="A1:B2"))
+    workbook.save(path := tmp_path / "a.xlsx")
+    sheet = openpyxl.load_workbook(annotate(annotate(path)))["A"]
+    table = sheet.tables["Strings"]
+    assert table.ref == table.autoFilter.ref == "A1:G2"
+    assert table.column_names == [cell.value for cell in sheet[1]]
+    assert [column.id for column in table.tableColumns] == [*range(1, 8)]
 
 
 @pytest.mark.parametrize(("second", "ids"), [("k", ["DE!k", "FR!k"]), ("j", ["k", "j"])])

@@ -21,6 +21,19 @@ _ROLES = {name: role for role, names in USUAL_NAMES.items() for name in names.sp
 SIDES = {"source": "source_lang", "translation": "target_lang"}
 
 
+def parse_names(names: Sequence[str]) -> list[tuple[str | None, str | None]]:
+    """After a language's column, "no" is Norwegian, and "id" is Indonesian if there is a key."""
+    parsed = [parse_name(name) for name in names]
+    roles = [role for role, _ in parsed]
+    if not SIDES.keys() & roles:
+        first = next((i for i, (_, tag) in enumerate(parsed) if tag), len(names))
+        lookalikes = ("no", "id") if "id" in roles[:first] else ("no",)
+        for i in range(first, len(names)):
+            if (name := names[i].strip().lower()) in lookalikes:
+                parsed[i] = None, name
+    return parsed
+
+
 def parse_name(name: str) -> tuple[str | None, str | None]:
     """The role and the language in a name such as "Source text (en-US)"."""
     if len(name) > 60:

@@ -12,7 +12,7 @@ from qelens.formats.column_names import (
     chosen_columns,
     listed,
     named_columns,
-    parse_name,
+    parse_names,
     plain,
 )
 from qelens.formats.language_tags import matching_tags, normal_tag
@@ -78,7 +78,7 @@ def no_columns(names: Sequence[str], options: ReadOptions) -> NoColumnsError:
 
 def find_columns(names: Sequence[str], options: ReadOptions) -> Columns | None:
     """None if these do not name both sides. Raises if they name too many."""
-    parsed = [parse_name(name) for name in names]
+    parsed = parse_names(names)
     candidates = {
         role: [i for i, (found, _) in enumerate(parsed) if found == role] for role in USUAL_NAMES
     }

@@ -13,10 +13,14 @@ _NAMES = (
     "ms:malay mt:maltese my:burmese nb:bokmål ne:nepali nl:dutch no:norwegian pa:punjabi pl:polish "
     "ps:pashto pt:portuguese ro:romanian ru:russian si:sinhala sk:slovak sl:slovenian sq:albanian "
     "sr:serbian sv:swedish sw:swahili ta:tamil te:telugu th:thai tl:tagalog tr:turkish "
-    "uk:ukrainian ur:urdu uz:uzbek vi:vietnamese zh:chinese zu:zulu"
+    "fil:filipino nn:nynorsk uk:ukrainian ur:urdu uz:uzbek vi:vietnamese zh:chinese zu:zulu"
 )
 _CODES = {name: code for code, name in (entry.split(":") for entry in _NAMES.split())}
-_TAG = re.compile(r"([a-z]{2})(?:-(?:hans|hant|latn|cyrl))?(?:-(?:[a-z]{2}|\d{3}))?")
+_TAG = re.compile(r"([a-z]{2,3})(?:-(?:hans|hant|latn|cyrl))?(?:-(?:[a-z]{2}|\d{3}))?")
+_VARIETIES = {
+    "simplified": "hans", "traditional": "hant", "brazilian": "br", "european": "", "swiss": "ch",
+    "british": "gb", "american": "us", "us": "us", "uk": "gb", "mexican": "mx", "canadian": "ca",
+}  # fmt: skip
 # As a column's whole name, these mean an identifier, a row number and a machine translation.
 _NOT_LANGUAGES = ("id", "no", "mt")
 
@@ -26,13 +30,16 @@ def normal_tag(tag: str) -> str:
 
 
 def language_named(name: str) -> str | None:
-    """The tag for "de", "pt_BR", "German" or "German (de-AT)"; None for any other name."""
+    """The tag for "de", "pt_BR", "German", "Swiss German" or "German (de-AT)", and else None."""
     words = re.findall(r"[\w-]+", normal_tag(name))
     if not words or (len(words) == 1 and words[0] in _NOT_LANGUAGES):
         return None
     tag = _TAG.fullmatch(words[-1])
     if tag and tag[1] in _CODES.values() and (len(words) == 1 or _CODES.get(words[0]) == tag[1]):
         return words[-1]
+    for language, variety in (words, words[::-1]) if len(words) == 2 else ():
+        if language in _CODES and variety in _VARIETIES and "(" not in name:
+            return f"{_CODES[language]}-{_VARIETIES[variety]}".rstrip("-")
     return _CODES.get(words[0]) if len(words) == 1 or "(" in name else None
 
 

@@ -1,7 +1,9 @@
 """New columns and cells in one sheet of an Excel workbook."""
 
 import re
+from collections.abc import Sequence
 from copy import copy
+from itertools import count
 
 from lxml import etree
 
@@ -22,8 +24,9 @@ _TO_ESCAPE = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)"
 
 
 class SheetWriter:
-    def __init__(self, sheet: Worksheet) -> None:
-        self._sheet, self._rows = sheet, sheet.rows
+    def __init__(self, sheet: Worksheet, tables: Sequence[Element]) -> None:
+        """`tables` are the roots of the parts for ranges that are formatted as tables."""
+        self._sheet, self._rows, self._tables = sheet, sheet.rows, tables
         self._root, self._ns = sheet.xml.root, sheet.xml.namespace
 
     def add_columns(self, header: int, widths: dict[str, int]) -> list[int]:
@@ -46,16 +49,40 @@ class SheetWriter:
         self.put(self._rows[header], places, [self.text_cell(name) for name in widths])
         for size in self._root.findall(f"{self._ns}dimension"):
             size.set("ref", f"A1:{_column_letters(max(last, *places))}{self._rows[-1].get('r')}")
-        self._extend_filter(min(places), max(places))
+        self._extend_filters(dict(sorted(zip(places, widths, strict=True))), header_number)
         self._widen(dict(zip(places, widths.values(), strict=True)))
         return places
 
-    def _extend_filter(self, first: int, last: int) -> None:
-        """Sorting by a filter moves only the cells in its range."""
-        for filter_ in self._root.findall(f"{self._ns}autoFilter"):
-            found = RANGE.fullmatch(filter_.get("ref", ""))
-            if found and column_index(found[3]) == first - 1:
-                filter_.set("ref", f"{found[1]}{found[2]}:{_column_letters(last)}{found[4]}")
+    def _extend_filters(self, names: dict[int, str], header_number: int) -> None:
+        """Sorting by a filter or a table moves only the cells in its range."""
+
+        def extend(element: Element) -> bool:
+            found = RANGE.fullmatch(element.get("ref", ""))
+            if not found or column_index(found[3]) != min(names) - 1:
+                return False
+            element.set("ref", f"{found[1]}{found[2]}:{_column_letters(max(names))}{found[4]}")
+            return True
+
+        holders = [self._root]
+        for table in self._tables:
+            # Excel repairs a file in which a table's columns differ from its header's cells.
+            columns = table.find(f"{self._ns}tableColumns")
+            fits = len(names) == max(names) - min(names) + 1 and columns is not None
+            if (
+                fits
+                and re.match(rf"[A-Z]+{header_number}:", table.get("ref", ""))
+                and extend(table)
+            ):
+                ids = count(max(map(int, columns.xpath("*/@id")), default=0) + 1)
+                for name in names.values():
+                    etree.SubElement(
+                        columns, f"{self._ns}tableColumn", id=str(next(ids)), name=name
+                    )
+                columns.set("count", str(len(columns)))
+                holders.append(table)
+        for holder in holders:
+            for filter_ in holder.findall(f"{self._ns}autoFilter"):
+                extend(filter_)
 
     def _widen(self, widths: dict[int, int]) -> None:
         if (settings := self._root.find(f"{self._ns}cols")) is None:

@@ -1,4 +1,4 @@
-"""Excel workbooks. Only the XML of a sheet changes, so charts, images and formulas survive."""
+"""Excel workbooks. Only a sheet and its tables change, so charts, images and formulas survive."""
 
 import posixpath
 import zipfile
@@ -28,6 +28,7 @@ class _Table(NamedTuple):
     sheet: Worksheet
     header: int  # its position among the rows
     columns: Columns
+    formatted: dict[str, XmlFile]  # the sheet's ranges that are formatted as tables, by member
 
 
 class Xlsx(Document):
@@ -93,10 +94,22 @@ class Xlsx(Document):
             except QelensError as error:
                 raise QelensError(f"{error} Or read another sheet, with --sheet.") from error
             else:
-                self._tables[member] = _Table(name, sheet, header, columns)
+                formatted = self._formatted_tables(archive, member)
+                self._tables[member] = _Table(name, sheet, header, columns, formatted)
                 self.notices += columns.notices
         if not self._tables:
             raise failures[0]
+
+    def _formatted_tables(self, archive: zipfile.ZipFile, sheet: str) -> dict[str, XmlFile]:
+        folder, name = posixpath.split(sheet)
+        if (links := f"{folder}/_rels/{name}.rels") not in archive.NameToInfo:
+            return {}
+        members = (
+            posixpath.normpath(posixpath.join("/", folder, link.get("Target", "")))[1:]
+            for link in self._part(archive, links).root
+            if link.get("Type", "").endswith("/table")
+        )
+        return {member: self._part(archive, member) for member in members}
 
     def _read(self) -> Iterator[Unit]:
         for name, unit in self._rows():
@@ -113,7 +126,7 @@ class Xlsx(Document):
         return any(sheets.setdefault(id_, name) != name for name, id_ in ids if id_)
 
     def _rows(self) -> Iterator[tuple[str, Unit]]:
-        for member, (name, sheet, header, columns) in self._tables.items():
+        for member, (name, sheet, header, columns, _) in self._tables.items():
             names = sheet.values(sheet.rows[header]) if header >= 0 else []
             sides = {columns.index["source"], columns.index["translation"]}
             shown = sheet.shown_rows(header + 1, columns.index.values())
@@ -125,7 +138,11 @@ class Xlsx(Document):
     def annotate(self, scored: Scored, out: Path) -> None:
         if not self.can_annotate:
             return super().annotate(scored, out)
-        writers = {member: SheetWriter(table.sheet) for member, table in self._tables.items()}
+        writers = {}
+        changed: dict[str, XmlFile] = {}
+        for member, table in self._tables.items():
+            writers[member] = SheetWriter(table.sheet, [t.root for t in table.formatted.values()])
+            changed |= {member: table.sheet.xml} | table.formatted
         places = {m: writers[m].add_columns(t.header, _WIDTHS) for m, t in self._tables.items()}
         for unit, result in scored:
             member, row = unit.anchor
@@ -139,8 +156,8 @@ class Xlsx(Document):
             sheet.put(row, places[member], cells)
         with zipfile.ZipFile(self.path) as original, zipfile.ZipFile(out, "w") as copy:
             for member in original.namelist():
-                table = self._tables.get(member)
-                content = table.sheet.xml.to_bytes() if table else _unpack(original, member)
+                part = changed.get(member)
+                content = part.to_bytes() if part else _unpack(original, member)
                 copy.writestr(member, content, zipfile.ZIP_DEFLATED, compresslevel=3)
 
 
