@@ -3,7 +3,7 @@ CONDA ?= micromamba
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 INSTALL := .venv/bin/pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: run setup test test-slow release fast strict paper
+.PHONY: run setup test test-slow release fast strict ensemble paper
 
 run: .venv/.highlighter  ## Highlight the bundled example with the shipped model
 	.venv/bin/qelens highlight examples/translations.jsonl --format text
@@ -23,7 +23,7 @@ test-slow: setup .venv/servers  ## Tests that need servers or minutes; each star
 release: setup  ## Train and measure the shipped model
 	.venv/bin/dvc repro release/dvc.yaml
 
-fast strict: setup  ## The same for the model of that name
+fast strict ensemble: setup  ## The same for the model of that name
 	.venv/bin/dvc repro release/named/dvc.yaml:report@$@
 
 paper: setup  ## Run the paper's whole study

@@ -143,7 +143,7 @@ profiles:
         learning_rate: 0.0005
         start_share: 0.5
         seed: 6
-  fast:  # this and the next are what release/named/dvc.yaml runs with
+  fast:  # this and the next two are what release/named/dvc.yaml runs with
     data: {}
     release:
       pairs: &covered [ro-en, et-en, ru-en, en-de, en-zh]  # the encoders lack Nepali and Sinhala
@@ -181,6 +181,8 @@ profiles:
         usual_cosine: 0.82
         word_matcher_rank: 256
         learning_rate: 0.0009
+  ensemble:  # the default model and strict, as they are shipped
+    data: {}
   paper:
     data: {}
     training: {}

@@ -142,14 +142,15 @@ class Benchmark:
         import accuracy
         import peers
 
-        fast, strict = NAMED_MODELS["fast"], NAMED_MODELS["strict"]
+        fast = NAMED_MODELS["fast"]
         encoders = {"XLM-R": self.encoder, "MiniLM": Model.load(fast).encoder_folder}
         captum = partial(peers.captum_gradients, self.options.da_model, LAYER, self.best)
         self._race(
             "The shipped models",
             ("qelens, fast", partial(ours.highlighting, fast), 768),
             ("qelens, default", partial(ours.highlighting, self.options.model), 256),
-            ("qelens, strict", partial(ours.highlighting, strict), 256),
+            ("qelens, strict", partial(ours.highlighting, NAMED_MODELS["strict"]), 256),
+            ("qelens, ensemble", partial(ours.highlighting, NAMED_MODELS["ensemble"]), 128),
             *(
                 (
                     f"transformers {self.best}, {name}",

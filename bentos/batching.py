@@ -49,6 +49,7 @@ class Batcher:
             or attributor_class(method).default_steps
             for method in method_names()
             if method != "word_head" or manifest.architecture.word_head
+            if attributor_class(method).averages_members or not manifest.members
         }
         self._waiting: list[_Piece] = []
         self._admitted_work = 0

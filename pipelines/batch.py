@@ -24,7 +24,8 @@ def batch(
     Args:
         corpus: A file in any format that qelens reads, such as s3://bucket/memory.tmx.
         image: The components' image, built from infra/Dockerfile. Never reuse a tag.
-        model: A registered version or alias, such as qelens-ro-en@champion; fast; or strict.
+        model: A registered version or alias, such as qelens-ro-en@champion, or a shipped
+            name: fast, strict or ensemble.
             If empty, the shipped model.
         method: The attributor. If empty, the model's own.
         shards: How many pods share the work. One that fails is retried alone.

@@ -62,7 +62,7 @@ def test_changing_an_attribution_setting_does_not_retrain(dvc_run, tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["fast", "strict"])
+@pytest.mark.parametrize("name", ["fast", "strict", "ensemble"])
 def test_a_named_model_runs_from_the_shipped_teacher_to_its_report(tmp_path, name):
     smoke = {"data": {"corpus": "smoke"}}
     release = {"pairs": ["ro-en"], "synthetic_rows": {"student": 20}, "student": {"epochs": 1}}

@@ -1,8 +1,11 @@
 import json
+import math
 import subprocess
 import sys
 
+import pandas as pd
 import pytest
+import torch
 from conftest import riskiest_in_only_span
 from hypothesis import given
 from test_text import texts
@@ -128,6 +131,37 @@ def test_mistakes_in_the_call_are_named(highlighter, tmp_path):
         Highlighter.load(tmp_path)
 
 
+def test_a_table_is_not_scored_by_its_column_names(highlighter):
+    table = pd.DataFrame({"source": ["apa", "casa"], "mt": ["water", math.nan]})
+    for wrong in (table[["source"]], {"a": "apa"}):
+        with pytest.raises(QelensError, match="one column"):
+            highlighter.highlight(wrong, wrong)
+    by_row = [highlighter.highlight(row.source, row.mt)[0] for row in table.itertuples()]
+    for results in (by_row, highlighter.highlight(table["source"], table["mt"])):
+        assert [bool(result["error"]) for result in results] == [False, True]
+
+
+def test_segments_may_have_what_a_table_gives_them(highlighter):
+    (result,) = highlighter.highlight_segments([Segment("apa", "water", 0, math.nan, "en")])
+    assert (result["id"], result["error"], result["warnings"]) == ("0", None, [])
+
+
+def test_other_mistakes_in_a_call_are_named(highlighter, model_folder):
+    with pytest.raises(QelensError, match="one code"):
+        highlighter.highlight("apa", "water", source_lang=["ro"])
+    with pytest.raises(QelensError, match="not a Segment"):
+        highlighter.highlight_segments([{"src": "apa", "mt": "water"}])
+    with pytest.raises(QelensError, match="device 'gpu'"):
+        Highlighter.load(model_folder, device="gpu")
+
+
+def test_gradients_flow_in_a_callers_inference_mode(highlighter, model_folder):
+    method = "integrated_gradients"
+    with torch.inference_mode():
+        results = Highlighter.load(model_folder).highlight("apa", "water tuba", method=method)
+    assert results == highlighter.highlight("apa", "water tuba", method=method)
+
+
 def test_help_answers_without_torch():
     command = [sys.executable, "-X", "importtime", "-m", "qelens", "--help"]
     run = subprocess.run(command, capture_output=True, text=True, check=True)
@@ -140,7 +174,7 @@ def load_shipped(name):
     try:
         return Highlighter.load(name)
     except QelensError as error:
-        if name == "strict" and "Could not get the encoder" in str(error):
+        if name in ("strict", "ensemble") and "Could not get the encoder" in str(error):
             pytest.skip("The strict model's encoder cannot be downloaded here.")
         raise
 
@@ -159,10 +193,10 @@ def test_the_shipped_models_are_small():
     ("source", "language", "is_rare"),
     [("बिरालो सुत्छ ।", "ne-NP", True), ("बिल्ली सोती है ।", "hi", False), ("බළලා නිදයි", None, True)],
 )
-def test_only_the_named_models_warn_of_what_their_encoders_lack(shipped, source, language, is_rare):
+def test_only_models_without_xlm_r_warn_of_rarer_languages(shipped, source, language, is_rare):
     (result,) = shipped.highlight(source, "The cat sleeps.", source_lang=language)
-    is_default = shipped.manifest == Manifest.read(SHIPPED_MODEL)
-    assert bool(result["warnings"]) == (is_rare and not is_default)
+    has_xlm_r = shipped.manifest.encoder == Manifest.read(SHIPPED_MODEL).encoder
+    assert bool(result["warnings"]) == (is_rare and not has_xlm_r)
 
 
 def test_the_shipped_model_tells_right_from_wrong(shipped):

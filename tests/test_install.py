@@ -6,6 +6,8 @@ import sys
 import pytest
 from conftest import ROOT, riskiest_in_only_span, run_in
 
+from qelens.model.manifest import NAMED_MODELS
+
 pytestmark = pytest.mark.slow
 
 
@@ -17,7 +19,7 @@ def test_a_wheel_and_a_git_url_each_highlight_a_file(tmp_path):
     for package in (str(next(tmp_path.glob("*.whl"))), f"git+{ROOT.as_uri()}"):
         # With no constraints, so with the latest libraries that pyproject.toml allows.
         run_in(tmp_path, "env/bin/pip", "install", "--no-compile", package)
-        for options in ([], ["--model", "fast"], ["--model", "strict"]):
+        for options in ([], *(["--model", name] for name in NAMED_MODELS)):
             output = run_in(tmp_path, "env/bin/qelens", "highlight", "rows.jsonl", *options)
             assert riskiest_in_only_span(json.loads(output)) == "tractor"
         installed = {

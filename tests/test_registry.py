@@ -194,16 +194,17 @@ def test_a_killed_registration_is_finished_by_the_next(location, register, call)
     assert "model:1" in models("rollback")
 
 
-def test_the_checkout_can_move(empty_registry, register, tmp_path, monkeypatch):
+@pytest.mark.parametrize("name", ["there", "a copy%20?é"])
+def test_the_checkout_can_move(empty_registry, register, name, tmp_path, monkeypatch):
     shutil.copytree(empty_registry, tmp_path / "here" / "registry")
     monkeypatch.delenv("QELENS_REGISTRY", raising=False)
     monkeypatch.chdir(tmp_path / "here")
     register(0.7)
-    monkeypatch.chdir((tmp_path / "here").rename(tmp_path / "there"))
+    monkeypatch.chdir((tmp_path / "here").rename(tmp_path / name))
     assert champion_auc() == 0.7
     assert register(0.8).number == 2
-    assert [path.name for path in (tmp_path / "there").iterdir()] == ["registry"]
-    assert not (tmp_path / "here").exists()
+    assert [path.name for path in (tmp_path / name).iterdir()] == ["registry"]
+    assert [path.name for path in tmp_path.glob("[a-z]*")] == [name]
 
 
 def test_a_missing_registry_is_named_and_not_made(tmp_path, monkeypatch):

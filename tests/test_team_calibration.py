@@ -40,7 +40,7 @@ def test_span_thresholds_follow_the_teams_edits():
 
 def test_repeats_are_not_evidence():
     with pytest.raises(QelensError, match="There are 10,"):
-        calibrate([judged(n % 10, 50, n % 2 == 0) for n in range(500)], 0.05, Thresholds())
+        calibrate([judged(n % 10, 50, n % 3 == 0) for n in range(500)], 0.05, Thresholds())
 
 
 def test_a_post_edit_marks_the_words_that_changed(highlighter):

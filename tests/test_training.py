@@ -113,6 +113,7 @@ def test_a_model_folder_opens_after_being_moved(model_folder, tmp_path):
         (2, {"separate_blocks": 0}),
         (3, {"separate_blocks": 0, "usual_cosine": 0.85}),
         (4, {"separate_blocks": 0, "usual_cosine": 0.85, "word_matcher_rank": 0}),
+        (5, {"separate_blocks": 0, "usual_cosine": 0.85, "word_matcher_rank": 0}),
     ],
 )
 def test_an_older_format_gives_the_same_results(
@@ -122,7 +123,9 @@ def test_an_older_format_gives_the_same_results(
     manifest = json.loads((old / "manifest.json").read_bytes())
     architecture = {"blocks": None, "frozen_blocks": 0, "adapter_rank": 0, "word_head": True}
     manifest |= {"format_version": version, "architecture": architecture | added}
-    del manifest["thresholds"]["major_slope"]
+    del manifest["members"]
+    if version < 5:
+        del manifest["thresholds"]["major_slope"]
     (old / "manifest.json").write_text(json.dumps(manifest))
     pair = "apa mare", "water tuba"
     assert Highlighter.load(old).highlight(*pair) == highlighter.highlight(*pair)

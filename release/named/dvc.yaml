@@ -1,6 +1,6 @@
 # The models that users ask for by name: signals → label → train → calibrate → report.
-# The default model teaches both, through the same labels. The data comes from release/dvc.yaml.
-# Run one with `make fast` or `make strict`.
+# The default model teaches fast and strict, through the same labels. The ensemble only joins two
+# shipped models. The data comes from release/dvc.yaml. Run one with `make NAME`.
 vars:
   - ../../params.yaml:profiles
   - code: src/qelens
@@ -9,7 +9,9 @@ vars:
     teacher: src/qelens/shipped
     signals: runs/fast/signals
     labels: runs/fast/labels
-    models: [fast, strict]
+    trained: [fast, strict]
+    models: [fast, strict, ensemble]
+    partner: src/qelens/shipped_strict
     labelling: qelens stage --profile fast release
 
 stages:
@@ -46,7 +48,7 @@ stages:
       outs: ["${labels}/${item}"]
 
   train:
-    foreach: ${models}
+    foreach: ${trained}
     do:
       wdir: ../..
       cmd: >-
@@ -58,7 +60,7 @@ stages:
       outs: ["runs/${item}/student"]
 
   calibrate:
-    foreach: ${models}
+    foreach: ${trained}
     do:
       wdir: ../..
       cmd: >-
@@ -67,6 +69,15 @@ stages:
       deps: ["${data}", "runs/${item}/student", "${code}/stages/calibrate.py"]
       params: [release.calibration_rows]
       outs: ["runs/${item}/model"]
+
+  join:
+    wdir: ../..
+    cmd: >-
+      qelens stage --profile ensemble release join --data ${data}
+      --member ${teacher} --member ${partner} --out runs/ensemble/model
+    deps: ["${data}", "${teacher}", "${partner}", "${code}/stages/calibrate.py"]
+    params: [release.calibration_rows]
+    outs: [runs/ensemble/model]
 
   measure:
     foreach: ${models}
@@ -95,20 +106,22 @@ stages:
       outs: ["runs/${item}/behaviour.csv"]
 
   report:
-    foreach: ${models}
+    foreach:  # the labels give the table of signals, and are upstream of a trained model's scores
+      fast: --labels ${labels}
+      strict: --labels ${labels}
+      ensemble: ""
     do:
       wdir: ../..
       cmd: >-
-        qelens stage --profile ${item} release report --data ${data}
-        --validation ${validation} --scores runs/${item}/scores
-        --labels ${labels} --behaviour runs/${item}/behaviour.csv --out reports/${item}
+        qelens stage --profile ${key} release report --data ${data}
+        --validation ${validation} --scores runs/${key}/scores
+        --behaviour runs/${key}/behaviour.csv --out reports/${key} ${item}
       deps:
         - ${data}
         - ${validation}
-        - runs/${item}/scores
-        - ${labels}
-        - runs/${item}/behaviour.csv
+        - runs/${key}/scores
+        - runs/${key}/behaviour.csv
         - ${code}/evaluation
         - ${code}/reports
       outs:
-        - reports/${item}: {cache: false}
+        - reports/${key}: {cache: false}

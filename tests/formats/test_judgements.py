@@ -1,8 +1,12 @@
+import json
+
 import openpyxl
 import pytest
 from sample_files import save
 
+from qelens.errors import QelensError
 from qelens.formats import open_document
+from qelens.formats.base import ReadOptions
 from qelens.formats.judgements import read_judgements
 
 HEADER = "id,target_lang,source,target\n"
@@ -54,3 +58,26 @@ def test_post_edits_go_before_scores_with_a_notice(tmp_path):
     table = open_document(save(tmp_path, "a.csv", "source,mt,final,score\na,b,c,90\n"))
     assert read_judgements(table, None, None, notices.append) == ["c"]
     assert "--score-column" in notices[0]
+
+
+@pytest.mark.parametrize(("first", "second"), [("score", "human_score"), ("post_edit", "final")])
+def test_rival_judgements_must_be_chosen_between(first, second, tmp_path):
+    path = save(tmp_path, "a.csv", f"source,target,{first},{second}\na,b,90,20\n")
+    with pytest.raises(QelensError, match=f"'{first}', '{second}' could be the"):
+        read_judgements(open_document(path), None, None, print)
+    chosen = open_document(path, ReadOptions(score_column=second))
+    assert read_judgements(chosen, None, None, print) == [True]
+
+
+def test_our_own_scores_are_no_judgements(highlighter, tmp_path):
+    path = save(tmp_path, "a.jsonl", json.dumps(highlighter.highlight("apa", "water")[0]))
+    with pytest.raises(QelensError, match="own scores"):
+        read_judgements(open_document(path), None, None, print)
+
+
+@pytest.mark.parametrize("blank", ["", " ", None, float("nan")])
+@pytest.mark.parametrize(("key", "given", "read"), [("post_edit", "c", "c"), ("score", 20, True)])
+def test_a_blank_judgement_is_none(blank, key, given, read, tmp_path):
+    rows = [{"source": "a", "target": "b", key: value} for value in (given, blank)]
+    path = save(tmp_path, "a.json", json.dumps(rows))
+    assert read_judgements(open_document(path), None, None, print) == [read, None]

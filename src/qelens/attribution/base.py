@@ -35,8 +35,11 @@ class Attributor(ABC):
     needs_gradients: ClassVar[bool] = True
     uses_training: ClassVar[bool] = True  # whether scores depend on what the model learned
     thread_safe: ClassVar[bool] = False  # whether several batches may run at once
+    averages_members: ClassVar[bool] = False  # whether it can speak for an ensemble
 
     def __init__(self, model: Model, settings: AttributorSettings | None = None) -> None:
+        if model.partners and not self.averages_members:
+            raise QelensError("An ensemble has only word_head. Use this method on one model.")
         self.model = model
         self.network = model.network if self.needs_gradients else model.forward_network
         self.settings = settings or AttributorSettings()

@@ -58,6 +58,8 @@ def calibrate(
         raise QelensError(f"{out} exists already. Choose another -o, or remove it.")
     if out.resolve() == Path.cwd():
         raise QelensError("The model needs a folder of its own. Name a new one with -o.")
+    if post_edited and (score_column or post_edit_column):
+        raise QelensError("Give either --post-edited or a column of judgements.")
     folder, options = locate_model(model), scoring.read_options(context.params)
     with find_inputs([file], options, tell=scoring.tell) as inputs:
         if file.is_dir():

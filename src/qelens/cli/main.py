@@ -10,6 +10,7 @@ import typer
 from qelens.cli import (
     calibrate,
     check,
+    compare,
     delivery,
     evaluate,
     explain,
@@ -20,13 +21,14 @@ from qelens.cli import (
     release,
     stage,
 )
-from qelens.cli.scoring import FAILURE
+from qelens.cli.scoring import FAILURE, ReadingCommand
 from qelens.errors import QelensError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-app.command()(highlight.highlight)
-app.command()(check.check)
-app.command()(calibrate.calibrate)
+app.command(cls=ReadingCommand)(highlight.highlight)
+app.command(cls=ReadingCommand)(check.check)
+app.command(cls=ReadingCommand)(compare.compare)
+app.command(cls=ReadingCommand)(calibrate.calibrate)
 app.command()(explain.explain)
 app.command()(evaluate.evaluate)
 app.add_typer(models.app, name="models")

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from qelens.cli.tables import print_table
+
 if TYPE_CHECKING:
     from contextlib import AbstractContextManager
 
@@ -125,10 +127,7 @@ def _print_table(versions: Sequence[Version]) -> None:
         about = [str(version), ",".join(version.aliases), record.objective, record.method]
         figures = [f"{record.auc:.4f}", str(record.rows), f"{record.pearson:.4f}"]
         rows.append([*about, *figures, record.fingerprint[:12]])
-    # Padded by hand, because a rich table cuts names short in a narrow terminal or a pipe.
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        typer.echo("  ".join(map(str.ljust, row, widths, strict=True)).rstrip())
+    print_table(rows)
 
 
 def _flat(settings: dict[str, Any], prefix: str = "") -> dict[str, Any]:

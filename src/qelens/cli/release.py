@@ -9,7 +9,7 @@ from qelens.cli.stage import Input, Name, Output, settings_of
 
 app = typer.Typer(no_args_is_help=True, help="Run one stage of the shipped model's pipeline.")
 
-Teacher = Annotated[Path | None, typer.Option(exists=True)]
+OptionalInput = Annotated[Path | None, typer.Option(exists=True)]
 
 
 @app.command()
@@ -27,7 +27,7 @@ def label(
     signals: Input,
     pair: Name,
     out: Output,
-    teacher: Teacher = None,
+    teacher: OptionalInput = None,
 ) -> None:
     """Weight the signals on dev, with a teacher's if given, and label the train split."""
     from qelens.stages.label import label
@@ -42,7 +42,7 @@ def train(
     labels: Input,
     out: Output,
     checkpoints: Output,
-    teacher: Teacher = None,
+    teacher: OptionalInput = None,
 ) -> None:
     """Train the teacher on labels and synthetic cases or, given that teacher, the student."""
     from qelens.stages.distil import train_on_labels
@@ -56,6 +56,19 @@ def calibrate(context: typer.Context, data: Input, student: Input, out: Output) 
     from qelens.stages.calibrate import calibrate
 
     calibrate(data, student, settings_of(context).release, out)
+
+
+@app.command()
+def join(
+    context: typer.Context,
+    data: Input,
+    member: Annotated[list[Path], typer.Option(exists=True, help="Give it once for each model.")],
+    out: Output,
+) -> None:
+    """Make an ensemble of calibrated models, and fit its risks and thresholds on dev."""
+    from qelens.stages.calibrate import join
+
+    join(data, member, settings_of(context).release, out)
 
 
 @app.command()
@@ -82,9 +95,9 @@ def report(
     data: Input,
     validation: Input,
     scores: Input,
-    labels: Input,
     behaviour: Input,
     out: Output,
+    labels: OptionalInput = None,
 ) -> None:
     """Write the tables, the summary and the HTML page."""
     from qelens.stages.release_report import release_report

@@ -10,6 +10,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+from typer.core import TyperCommand
+
+from qelens.errors import QelensError
 
 if TYPE_CHECKING:
     from qelens.formats.base import Document, ReadOptions, Scored
@@ -17,18 +20,33 @@ if TYPE_CHECKING:
     from qelens.model.manifest import Thresholds
 
 FINDINGS, FAILURE = 1, 2  # exit codes; a usage error is 2 as well
+_READING = "Reading files"
 _SLOW_CHUNK = 64  # methods that take many passes save their work more often
 
 
+class ReadingCommand(TyperCommand):
+    """Refuses a second column, sheet or file, which would silently replace the first."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        *_, given = self.make_parser(ctx).parse_args(list(args))
+        for option, times in Counter(given).items():
+            if times > 1 and getattr(option, "rich_help_panel", None) == _READING:
+                hint = " `qelens compare` takes several." if "translation" in option.opts[0] else ""
+                raise QelensError(f"Give {option.opts[0]} once.{hint}")
+        return super().parse_args(ctx, args)
+
+
 def _reading(help_: str, *names: str) -> Any:
-    return typer.Option(*names, help=help_, rich_help_panel="Reading files")
+    return typer.Option(*names, help=help_, rich_help_panel=_READING)
 
 
 def _scoring(help_: str, *names: str) -> Any:
     return typer.Option(*names, help=help_, rich_help_panel="Scoring")
 
 
-Model = Annotated[str | None, _scoring("fast, strict, a folder, or a registry version or alias.")]
+Model = Annotated[
+    str | None, _scoring("fast, strict, ensemble, a folder, or a registry version or alias.")
+]
 Method = Annotated[str | None, _scoring("The attributor; by default, the model's own.")]
 Pretokenized = Annotated[bool, _scoring("Take words as split by spaces.", "--pretokenized")]
 Cache = Annotated[Path | None, _scoring("A file that keeps results from one run to the next.")]

@@ -47,6 +47,7 @@ class Unit:
     problem: str | None = None  # why it cannot be scored
     anchor: Any = None  # whatever the format needs to put findings back
     fields: dict[str, Any] = field(default_factory=dict)  # a table's cells, by their role
+    unclear: dict[str, str] = field(default_factory=dict)  # why a role's column is in doubt
 
 
 Scored = Iterable[tuple[Unit, Result]]

@@ -28,6 +28,7 @@ class Columns:
     index: dict[str, int]  # by role
     languages: dict[str, str]  # by role, where a column's name gives one
     notices: list[str]
+    unclear: dict[str, str]  # by role; an error only where the judgements are wanted
 
     def unit(
         self,
@@ -49,7 +50,7 @@ class Columns:
             for role, key in SIDES.items()
         )
         segment = Segment(fields["source"], fields["translation"], id_, source_lang, target_lang)
-        return Unit(segment, line, problem, anchor, fields)
+        return Unit(segment, line, problem, anchor, fields, self.unclear)
 
     def is_filled(self, cells: Sequence[str]) -> bool:
         return all(self.index[role] < len(cells) and cells[self.index[role]] for role in SIDES)
@@ -88,8 +89,11 @@ def find_columns(names: Sequence[str], options: ReadOptions) -> Columns | None:
         if not candidates[role]:
             return None
     taken = {i for role in chosen for i in candidates[role]}
+    unclear = {}
     for role in candidates.keys() - chosen.keys():
         found = [i for i in candidates[role] if i not in taken]
+        if len(found) > 1:
+            unclear[role] = str(_ambiguity(role, found, names))
         candidates[role] = [i for i in found if plain(names[i]) == plain(role)] or found
     tags = {i: tag for i, (_, tag) in enumerate(parsed) if tag}
     spare = [i for i in tags if not parsed[i][0] and i not in taken]
@@ -104,9 +108,8 @@ def find_columns(names: Sequence[str], options: ReadOptions) -> Columns | None:
     index = {role: found[0] for role, found in candidates.items() if found}
     if index["source"] == index["translation"]:
         return None
-    return Columns(
-        index, {role: tags[index[role]] for role in SIDES if index[role] in tags}, notices
-    )
+    languages = {role: tags[index[role]] for role in SIDES if index[role] in tags}
+    return Columns(index, languages, notices, unclear)
 
 
 def _in_language(wanted: str | None, columns: list[int], tags: dict[int, str]) -> list[int]:
@@ -116,9 +119,10 @@ def _in_language(wanted: str | None, columns: list[int], tags: dict[int, str]) -
 
 
 def _ambiguity(role: str, columns: list[int], names: Sequence[str]) -> QelensError:
+    name = role.replace("_", "-")
     return QelensError(
-        f"any of {listed([names[i] for i in columns])} could be the {role}. "
-        f"Choose one with --{role}-column."
+        f"any of {listed([names[i] for i in columns])} could be the {name}. "
+        f"Choose one with --{name}-column."
     )
 
 

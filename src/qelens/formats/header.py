@@ -68,4 +68,4 @@ def _numbered(options: ReadOptions) -> Columns:
     chosen = {"source": "1", "translation": "2"} | chosen_columns(options)
     if not all(number.isdecimal() and int(number) for number in chosen.values()):
         raise QelensError("with --no-header, columns are given by their number, from 1.")
-    return Columns({role: int(number) - 1 for role, number in chosen.items()}, {}, [])
+    return Columns({role: int(number) - 1 for role, number in chosen.items()}, {}, [], {})

@@ -19,11 +19,20 @@ def read_judgements(
     units = list(document.units())
     if reviewed:
         return [*_post_edits(units, reviewed)]
-    edits = [str(unit.fields.get("post_edit") or "") for unit in units]
-    if any(edits) and not document.options.score_column:
+    edits = (
+        []
+        if document.options.score_column
+        else [_cell(u, "post_edit", document.name) for u in units]
+    )
+    if any(edits):
         if "score" in units[0].fields and not document.options.post_edit_column:
             tell(f"{document.name}: took the post-edits and not the scores; see --score-column")
-        return [edit or None for edit in edits]
+        return [*edits]
+    if document.is_report and not document.options.score_column:
+        raise QelensError(
+            f"{document.name} holds qelens's own scores. Name the column of yours with "
+            "--score-column."
+        )
     scores = [given_score(unit, document.name) for unit in units]
     given = [score for score in scores if score is not None]
     if not given:
@@ -61,18 +70,25 @@ def _post_edits(units: list[Unit], reviewed: Document) -> list[str | None]:
             if len(places) == len(after.get(key, [])):
                 texts = (others[at].segment.translation for at in after[key])
                 edits.update(zip(places, texts, strict=True))
-    return [edits.get(at) or None for at in range(len(units))]
+    return [edits[at] if edits.get(at, "").strip() else None for at in range(len(units))]
+
+
+def _cell(unit: Unit, role: str, name: str) -> str | None:
+    """None if it is blank, or NaN as pandas writes a blank into JSON."""
+    if role in unit.unclear:
+        raise QelensError(f"{name}: {unit.unclear[role]}")
+    cell = unit.fields.get(role)
+    is_missing = cell is None or (isinstance(cell, float) and math.isnan(cell))
+    return None if is_missing or not str(cell).strip() else str(cell)
 
 
 def given_score(unit: Unit, name: str) -> float | None:
-    if (cell := unit.fields.get("score")) is None or unit.problem or not str(cell).strip():
+    if (cell := _cell(unit, "score", name)) is None or unit.problem:
         return None
     try:
-        score = float(str(cell).replace(",", ".").removesuffix("%"))
+        score = float(cell.replace(",", ".").removesuffix("%"))
     except ValueError:
         score = math.nan
     if not math.isfinite(score):
-        raise QelensError(
-            f"{name}, line {unit.line}: the score {str(cell)[:40]!r} is not a number."
-        )
+        raise QelensError(f"{name}, line {unit.line}: the score {cell[:40]!r} is not a number.")
     return score

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import batched, islice
 from pathlib import Path
@@ -18,9 +18,9 @@ from qelens.highlight.languages import Languages
 from qelens.highlight.locate import locate_model
 from qelens.highlight.rules import SideFindings, check_rules
 from qelens.highlight.spans import coverage, find_spans
-from qelens.model.folder import file_digest
+from qelens.model.folder import weights_digest
 from qelens.model.hardware import Hardware
-from qelens.model.manifest import WEIGHTS_FILE, Manifest
+from qelens.model.manifest import Manifest
 from qelens.model.model import Model
 from qelens.records import MAX_CHARACTERS, Result, Segment, Word, unscored
 from qelens.text.subwords import Pair
@@ -45,10 +45,10 @@ class _Prepared:
 
 
 class Highlighter:
-    def __init__(self, model: Model, weights_digest: str, method: str | None = None) -> None:
+    def __init__(self, model: Model, digest: str, method: str | None = None) -> None:
         self.model = model
         self.method = method or model.manifest.attributor
-        self._weights_digest = weights_digest
+        self._weights_digest = digest
         self._languages = Languages.of(model.manifest.encoder)
         self._attributors: dict[str, Attributor] = {}
         self._window = self._attributor(self.method).network.encoder.window
@@ -61,10 +61,10 @@ class Highlighter:
         device: str | None = None,
         precision: str | None = None,
     ) -> Highlighter:
-        """Load "fast", "strict", a folder, a registry version or alias, or the default model."""
+        """Load a shipped model by name, a folder, a registry version or alias, or the default."""
         folder = locate_model(model)
         loaded = Model.load(folder, Hardware.detect(device, precision))
-        return cls(loaded, file_digest(folder / WEIGHTS_FILE), method)
+        return cls(loaded, weights_digest(folder), method)
 
     @property
     def manifest(self) -> Manifest:
@@ -90,9 +90,9 @@ class Highlighter:
         method: str | None = None,
     ) -> list[Result]:
         """One record for each source and its translation, in input order."""
-        sources, translations = (
-            [texts] if isinstance(texts, str) else list(texts) for texts in (sources, translations)
-        )
+        sources, translations = _listed(sources), _listed(translations)
+        if not (isinstance(source_lang, str | None) and isinstance(target_lang, str | None)):
+            raise QelensError("Give one code as a language, or use highlight_segments.")
         if len(sources) != len(translations):
             raise QelensError(
                 f"There are {len(sources)} sources and {len(translations)} translations."
@@ -107,10 +107,7 @@ class Highlighter:
         self, segments: Sequence[Segment], *, pretokenized: bool = False, method: str | None = None
     ) -> list[Result]:
         """A segment with no id gets its position, from 1. A bad one gets an `error`."""
-        numbered = [
-            replace(segment, id=str(number)) if segment.id is None else segment
-            for number, segment in enumerate(segments, start=1)
-        ]
+        numbered = [_complete(segment, number) for number, segment in enumerate(segments, start=1)]
         return [
             result
             for chunk in batched(numbered, _CHUNK, strict=False)
@@ -188,6 +185,24 @@ class Highlighter:
         result["spans"] = find_spans(
             item.target.text, result["words"], findings[1], thresholds, target_scores
         )
+
+
+def _listed(texts: str | Iterable[str]) -> list[str]:
+    # Either would give its keys or column names, which would then be scored.
+    if isinstance(texts, Mapping) or getattr(texts, "ndim", 1) > 1:
+        raise QelensError(f"Give a list or one column of texts, not a {type(texts).__name__}.")
+    return [texts] if isinstance(texts, str) or not isinstance(texts, Iterable) else list(texts)
+
+
+def _complete(segment: Segment, number: int) -> Segment:
+    if not isinstance(segment, Segment):
+        raise QelensError(f"Item {number} is a {type(segment).__name__}, not a Segment.")
+    source_lang, target_lang = (
+        code if isinstance(code, str) else None  # pandas has NaN for an empty cell
+        for code in (segment.source_lang, segment.target_lang)
+    )
+    id_ = str(number if segment.id is None else segment.id)
+    return replace(segment, id=id_, source_lang=source_lang, target_lang=target_lang)
 
 
 def refusal(segment: Segment) -> str | None:

@@ -67,7 +67,8 @@ def judge_by_post_edit(
 
 def calibrate(judged: Sequence[Judged], error_rate: float, start: Thresholds) -> TeamCalibration:
     # A repeated segment is one piece of evidence, and a source is on one side of the split.
-    distinct = {(j.segment.source, j.segment.translation, j.bad): j for j in judged}.values()
+    worst_last = sorted(judged, key=lambda item: item.bad)
+    distinct = {(j.segment.source, j.segment.translation): j for j in worst_last}.values()
     parts: tuple[list[Judged], list[Judged]] = [], []
     for item in distinct:
         parts[zlib.crc32(item.segment.source.encode()) / 2**32 < _HELD_BACK].append(item)

@@ -47,10 +47,22 @@ def copy_model(
     manifest = manifest or Manifest.read(folder)
     with atomic_output(out) as draft:
         draft.mkdir()
-        shutil.copyfile(folder / WEIGHTS_FILE, draft / WEIGHTS_FILE)
-        if with_encoder or (folder / ENCODER_FOLDER).is_dir():
-            copy_encoder(find_encoder(manifest.encoder, folder), draft)
-        manifest.write(draft)
+        inside = [f"member-{number}" for number, _ in enumerate(manifest.members, start=1)]
+        manifest.model_copy(update={"members": inside}).write(draft)
+        for path, name in zip(manifest.weight_folders(folder), inside or ["."], strict=True):
+            own = Manifest.read(path)
+            if inside:
+                (draft / name).mkdir()
+                own.write(draft / name)
+            shutil.copyfile(path / WEIGHTS_FILE, draft / name / WEIGHTS_FILE)
+            if with_encoder or (path / ENCODER_FOLDER).is_dir():
+                copy_encoder(find_encoder(own.encoder, path), draft / name)
+
+
+def weights_digest(folder: Path) -> str:
+    folders = Manifest.read(folder).weight_folders(folder)
+    digests = [file_digest(path / WEIGHTS_FILE) for path in folders]
+    return hashlib.sha256("".join(digests).encode()).hexdigest() if digests[1:] else digests[0]
 
 
 def file_digest(path: Path) -> str:

@@ -27,7 +27,12 @@ class Hardware:
     def detect(cls, device: str | None = None, precision: str | None = None) -> Hardware:
         """Arguments win over QELENS_DEVICE and QELENS_PRECISION, which win over detection."""
         default_device = "cuda" if torch.cuda.is_available() else "cpu"
-        chosen = torch.device(device or os.environ.get("QELENS_DEVICE") or default_device)
+        name = device or os.environ.get("QELENS_DEVICE") or default_device
+        try:
+            chosen = torch.device(name)
+            torch.empty(0, device=chosen)
+        except (RuntimeError, AssertionError) as error:
+            raise QelensError(f"Cannot use the device {name!r}: {error}") from error
         precision = precision or os.environ.get("QELENS_PRECISION")
         if not precision:
             is_x86 = torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")

@@ -8,12 +8,14 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from qelens.errors import QelensError
 
-FORMAT_VERSION = 5
+FORMAT_VERSION = 6
 MANIFEST_FILE = "manifest.json"
 WEIGHTS_FILE = "weights.safetensors"
 ENCODER_FOLDER = "encoder"
 SHIPPED_MODEL = Path(__file__).parent.parent / "shipped"
-NAMED_MODELS = {name: SHIPPED_MODEL.with_name(f"shipped_{name}") for name in ("fast", "strict")}
+NAMED_MODELS = {
+    name: SHIPPED_MODEL.with_name(f"shipped_{name}") for name in ("fast", "strict", "ensemble")
+}
 XLM_R_COSINE = 0.85  # the usual one between a subword and its best match, at the matcher
 MIDDLE_SCORE = 65.0
 
@@ -71,6 +73,9 @@ class AttributorSettings(Strict):
 
 class Manifest(Strict):
     format_version: int = FORMAT_VERSION
+    # An ensemble has no weights, but these folders, relative to its own. They share the subwords
+    # of the first, whose encoder and architecture it names.
+    members: list[str] = []
     encoder: EncoderName
     architecture: Architecture
     objective: Objective
@@ -94,6 +99,9 @@ class Manifest(Strict):
             return cls.model_validate(fields)
         except (ValueError, ValidationError, KeyError, TypeError) as error:
             raise QelensError(f"{path} is damaged: {error}") from error
+
+    def weight_folders(self, folder: Path) -> list[Path]:
+        return [folder / member for member in self.members] or [folder]
 
     def write(self, folder: Path) -> None:
         current = self.model_copy(update={"format_version": FORMAT_VERSION})

@@ -1,7 +1,7 @@
 """A trained model in memory, ready to run."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -37,9 +37,16 @@ class Model:
     weights: dict[str, Tensor]  # what training changed, and any ranges for int8
     encoder_folder: Path
     hardware: Hardware
+    partners: Sequence[Model] = ()  # the other members of an ensemble
 
     @classmethod
     def load(cls, folder: Path, hardware: Hardware | None = None) -> Model:
+        manifest = Manifest.read(folder)
+        first, *others = (cls._alone(path, hardware) for path in manifest.weight_folders(folder))
+        return replace(first, manifest=manifest, partners=others)
+
+    @classmethod
+    def _alone(cls, folder: Path, hardware: Hardware | None) -> Model:
         manifest = Manifest.read(folder)
         try:
             weights = load_file(folder / WEIGHTS_FILE)
@@ -59,6 +66,7 @@ class Model:
             return self._build(in_int8=True)
         return self.network
 
+    @torch.inference_mode(False)  # which a caller may be in, and in which no gradient flows
     def _build(self, in_int8: bool) -> Network:
         network = Network(self.encoder_folder, self.manifest.architecture)
         trained = {name: w for name, w in self.weights.items() if not int8.is_range(name)}
@@ -125,7 +133,7 @@ class Model:
         self, function: Callable[[Batch], Sequence[Output]], pairs: Sequence[Pair]
     ) -> Sequence[Output]:
         try:
-            with torch.no_grad():
+            with torch.inference_mode(False), torch.no_grad():
                 return function(Batch.of(pairs, self.hardware.device))
         except torch.OutOfMemoryError:
             if len(pairs) == 1:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
+from urllib.parse import quote
 
 from filelock import FileLock
 
@@ -61,8 +62,8 @@ class FolderStore:
                 if not database.exists():
                     # MLflow cannot open a database whose first migrations were interrupted.
                     with atomic_output(database) as draft:
-                        _client(f"sqlite:///{draft}").search_registered_models()
-        self.client = _client(f"sqlite:///{database}")
+                        _client(f"sqlite:///{quote(str(draft))}").search_registered_models()
+        self.client = _client(f"sqlite:///{quote(str(database))}")
 
     def locked(self) -> AbstractContextManager:
         return FileLock(self.folder / "lock")

@@ -60,9 +60,9 @@ class Heatmap(BaseModel):
     @property
     def legend(self) -> str:
         return (
-            f"The model's score is {self.score:.0f}. Each row has one layer's attributions by "
-            f"{self.method}, as a percentage of its largest. Positive and orange marks a likelier "
-            "error; negative and blue, the opposite."
+            f"The model's score is {self.score:.0f}, before any rule. Each row has one layer's "
+            f"attributions by {self.method}, as a percentage of its largest. Positive and orange "
+            "marks a likelier error; negative and blue, the opposite."
         )
 
     def page(self) -> str:

@@ -88,6 +88,9 @@ class Vocabulary:
             owners += [word] * len(piece_ids)
         return Subwords(ids, owners, len(words))
 
+    def subwords(self) -> dict[str, int]:
+        return self._tokenizer.get_vocab()
+
     def spell(self, ids: Sequence[int]) -> list[str]:
         return [str(self._tokenizer.id_to_token(id_)) for id_ in ids]
 

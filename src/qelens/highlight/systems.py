@@ -1,0 +1,58 @@
+"""Mean scores of translation systems on the same sources, and how sure their gaps are."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.stats import t
+
+from qelens.errors import QelensError
+
+_LEAST_FOR_GAPS = 30  # scores are far from normal, so a t-test on fewer is not to be trusted
+
+# For each source, the score, the HTER and 1 for a major span: a row for each translation of it.
+Outcomes = Mapping[str, list[tuple[float, float, float]]]
+
+
+@dataclass(frozen=True)
+class Standing:
+    system: str
+    sources: int
+    score: float
+    hter: float
+    major: float  # the share with a major span
+    gap: float | None = None  # to the best system's score
+    gap_interval: tuple[float, float] | None = None  # at 95%
+    p_value: float | None = None
+
+
+def shared_sources(systems: Mapping[str, Outcomes]) -> list[str]:
+    first, *others = systems.values()
+    return [source for source in first if all(source in other for other in others)]
+
+
+def standings(systems: Mapping[str, Outcomes]) -> list[Standing]:
+    """Best first. A source counts once, as its repeats are no new evidence."""
+    sources = shared_sources(systems)
+    if not sources:
+        raise QelensError("There is no source that every system has a scored translation of.")
+    tables = {
+        name: np.array([np.mean(outcomes[source], 0) for source in sources])
+        for name, outcomes in systems.items()
+    }
+    best, *others = sorted(tables, key=lambda name: -tables[name][:, 0].mean())
+    gaps = {name: _paired_test(tables[name][:, 0] - tables[best][:, 0]) for name in others}
+    return [
+        Standing(name, len(sources), *tables[name].mean(0).tolist(), *gaps.get(name, ()))
+        for name in (best, *others)
+    ]
+
+
+def _paired_test(gaps: np.ndarray) -> tuple[float, tuple[float, float] | None, float | None]:
+    """Spelt out, as scipy's test gives NaN for two systems that agree everywhere."""
+    mean, freedom = float(gaps.mean()), len(gaps) - 1
+    if len(gaps) < _LEAST_FOR_GAPS:
+        return mean, None, None
+    error = max(float(gaps.std(ddof=1)) / len(gaps) ** 0.5, 1e-12)
+    reach = float(t.ppf(0.975, freedom)) * error
+    return mean, (mean - reach, mean + reach), float(2 * t.sf(abs(mean) / error, freedom))
