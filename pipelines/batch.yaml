@@ -444,8 +444,10 @@ root:
         parameterType: STRING
       model:
         defaultValue: ''
-        description: 'A registered version or alias, such as qelens-ro-en@champion;
-          fast; or strict.
+        description: 'A registered version or alias, such as qelens-ro-en@champion,
+          or a shipped
+
+          name: fast, strict or ensemble.
 
           If empty, the shipped model.'
         isOptional: true

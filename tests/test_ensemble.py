@@ -5,6 +5,7 @@ import pytest
 
 from qelens import Highlighter, QelensError
 from qelens.model.folder import copy_model
+from qelens.model.model import Model
 from qelens.stages.calibrate import join
 from qelens.stages.train import train
 
@@ -31,7 +32,10 @@ def test_an_ensemble_gives_the_mean_of_its_members(folder):
     assert both["score"] == pytest.approx((first["score"] + second["score"]) / 2, abs=0.02)
     assert max(both["words"], key=lambda word: word["risk"])["text"] == "tuba"
     assert both["model"].split("|")[0] not in first["model"] + second["model"]
-    assert Highlighter.load(folder).manifest.pairs == ["ro-en", "et-en"]
+    model = Model.load(folder)
+    pairs = model.vocabulary.encode_pretokenized(*zip(PAIR, strict=True))
+    assert model.scores(pairs)[0, 0] == pytest.approx(both["score"], abs=0.01)
+    assert model.manifest.pairs == ["ro-en", "et-en"]
 
 
 def test_a_copy_holds_its_members(folder, tmp_path):

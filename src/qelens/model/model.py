@@ -150,7 +150,8 @@ class Model:
             pairs,
             thread_safe=True,
         )
-        return torch.stack(rows)
+        qualities = [torch.stack(rows), *(other.quality(pairs) for other in self.partners)]
+        return torch.stack(qualities).mean(0)
 
     def scores(self, pairs: Sequence[Pair]) -> np.ndarray:
         """[pairs, 2]: DA and HTER."""
