@@ -55,7 +55,7 @@ def figures(model: str | None) -> str:
     )
     drop = fmean(a["score"] - b["score"] for a, b in zip(right, wrong, strict=True))
     false_alarms, found = (sum(map(has_span, results)) for results in (right, wrong))
-    return f"| {model or 'default'} | {false_alarms} | {found} | {drop:.0f} |"
+    return f"| {model or 'default'} | {false_alarms} | {found} | {drop:z.0f} |"
 
 
 if __name__ == "__main__":
