@@ -4,6 +4,7 @@ import json
 from collections import defaultdict
 from contextlib import ExitStack
 from dataclasses import asdict, replace
+from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -52,15 +53,14 @@ def compare(
     options = scoring.read_options(context.params)
     inputs: dict[str, list[Input]] = {}
     with ExitStack() as stack:
-        for file in files:
-            for translations in translation_files or [None]:
-                for column in translation_columns or [None]:
-                    name = str(translations or file) + (f":{column}" if column else "")
-                    if name in inputs:
-                        raise QelensError(f"{name} is given twice.")
-                    own = replace(options, translation_column=column)
-                    found = find_inputs([file], own, translations, scoring.tell)
-                    inputs[name] = stack.enter_context(found)
+        for file, translations, column in product(
+            files, translation_files or (None,), translation_columns or (None,)
+        ):
+            name = str(translations or file) + (f":{column}" if column else "")
+            if name in inputs:
+                raise QelensError(f"{name} is given twice.")
+            own = replace(options, translation_column=column)
+            inputs[name] = stack.enter_context(find_inputs([file], own, translations, scoring.tell))
         run = stack.enter_context(scoring.start_run(model, None, pretokenized, cache))
         systems = {
             name: _outcomes(name, (row for one in found for row in run.score(one.open())))

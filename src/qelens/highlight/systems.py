@@ -41,11 +41,13 @@ def standings(systems: Mapping[str, Outcomes]) -> list[Standing]:
         for name, outcomes in systems.items()
     }
     best, *others = sorted(tables, key=lambda name: -tables[name][:, 0].mean())
-    gaps = {name: _paired_test(tables[name][:, 0] - tables[best][:, 0]) for name in others}
-    return [
-        Standing(name, len(sources), *tables[name].mean(0).tolist(), *gaps.get(name, ()))
-        for name in (best, *others)
-    ]
+
+    def standing(name: str) -> Standing:
+        score, hter, major = tables[name].mean(0).tolist()
+        gap = _paired_test(tables[name][:, 0] - tables[best][:, 0]) if name != best else ()
+        return Standing(name, len(sources), score, hter, major, *gap)
+
+    return list(map(standing, (best, *others)))
 
 
 def _paired_test(gaps: np.ndarray) -> tuple[float, tuple[float, float] | None, float | None]:
