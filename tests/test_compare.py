@@ -29,7 +29,7 @@ def qelens(model_folder, tmp_path, monkeypatch):
 
 
 def outcomes(scores):
-    return {str(number): [(score, 0, 0)] for number, score in enumerate(scores)}
+    return {(str(number), "en"): [(score, 0, 0)] for number, score in enumerate(scores)}
 
 
 @given(seed=st.integers(0, 1000))
@@ -44,7 +44,9 @@ def test_gaps_agree_with_scipys_paired_test(seed):
 
 def test_equal_systems_do_not_differ_and_repeats_are_no_evidence():
     assert standings({"a": outcomes(range(30)), "b": outcomes(range(30))})[1].p_value == 1
-    _, worse = standings({"a": {"x": [(90, 0, 0)] * 99}, "b": {"x": [(10, 1, 1)] * 99}})
+    _, worse = standings(
+        {"a": {("x", "en"): [(90, 0, 0)] * 99}, "b": {("x", ""): [(10, 1, 1)] * 99}}
+    )
     assert (worse.sources, worse.gap, worse.p_value) == (1, -80, None)
 
 
@@ -69,9 +71,24 @@ def test_files_lines_and_columns_give_one_ranking(qelens, highlighter, tmp_path)
     assert qelens(f"compare {bad} {good}").stdout.splitlines()[2].endswith("<0.001")
 
 
-def test_a_system_does_not_gain_by_leaving_a_segment_out(qelens, tmp_path):
+def test_a_language_that_one_system_lacks_is_left_out(qelens, tmp_path):
+    save(tmp_path, "a.csv", "source,target,target_lang\napa,water,en-GB\napa,,zh\n")
+    save(tmp_path, "b.csv", "source,target,target_lang\napa,water,EN\n")
+    run = qelens("compare a.csv b.csv --json")
+    assert json.loads(run.stdout)[1]["gap"] == 0
+    assert "a.csv: left out 1" in run.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.po", 'msgid "apa"\nmsgstr "water"\n\nmsgid "casa"\nmsgstr ""\n'),
+        ("a.json", '[{"source": "apa", "mt": "water"}, {"source": "casa", "mt": null}]'),
+    ],
+)
+def test_a_system_does_not_gain_by_leaving_a_segment_out(qelens, name, text, tmp_path):
     whole = write(tmp_path, "csv", [("apa", "water"), ("casa", "tuba")]).name
-    partial = write(tmp_path, "po", [("apa", "water"), ("casa", "")]).name
+    partial = save(tmp_path, name, text).name
     first, second = json.loads(qelens(f"compare {partial} {whole} --json").stdout)
     assert (first["system"], second["sources"]) == (whole, 2)
 

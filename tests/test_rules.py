@@ -141,6 +141,14 @@ def spans(source, translation, **fields):
         ("{n, plural, one {{who}'s} other {# of {who}}}", "{who}: {n, plural, other {#}}"),
         ("%s has %d files", "%2$d Dateien hat %1$s"),
         ("%s in %s: %m", "%2$s, %1$s: %3$m"),
+        ("Save 20%<br>on all", "20 % Rabatt<br>auf alles"),
+        ("Error:%nThe file is gone", "Erreur :%nle fichier est absent"),
+        ("%n min", "%nmin"),
+        ("20% off", "20%ní sleva"),
+        ("Article 3, paragraph 2", "제3조 2항"),
+        ("1.2 trillion won", "1조 2000억 원"),
+        ("Choose 1, 2 or 3", "请选择１，２或３"),
+        ("At {0,time,h:mm a}", "Um {0,time,HH:mm}"),
         ("20% off", "20%-os kedvezmény"),
         ("100% wool", "100 %-ige Wolle"),
         ("{n}% wool", "{n}%ige Wolle"),
@@ -292,6 +300,12 @@ def test_right_translations_have_no_finding(source, translation):
             ["www.a.org/", "/edit"],
             ["www.a.org/", "/neu"],
         ),
+        ("Hi %{a}, %{b}% done", "Hi {a}, %{b}% fertig", "placeholder", ["%{a}"], ["{a}"]),
+        ("Hi ${a}, pay in USD", "Hi {a}, zahle in USD", "placeholder", ["${a}"], ["{a}"]),
+        ("{d,date,short}", "{d,date,kurz}", "placeholder", ["{d,date,short}"], ["{d,date,kurz}"]),
+        ("{0:dd/MM/yy}", "{0:jj/MM/aa}", "placeholder", ["{0:dd/MM/yy}"], ["{0:jj/MM/aa}"]),
+        ('$t(a, {"n": {{n}} }) left', "$t(a) übrig", "placeholder", ["{{n}}"], []),
+        ("{0} 删除了 {1}", "{0} {1}", "empty", ["{0} 删除了 {1}"], []),
         ("{n} files", "{n}", "empty", ["{n} files"], []),
         ("Hello", " \n", "empty", ["Hello"], []),
         ("<b>Hi</b>", "<b></b>", "empty", ["<b>Hi</b>"], []),
@@ -332,6 +346,8 @@ def test_a_lost_sign_is_found():
 def test_a_plural_form_may_leave_out_its_count_and_nothing_else():
     assert spans("%(n)d file in %(dir)s", "Eine Datei in %(dir)s", plural=True) == [[], []]
     assert spans("1 file", "%d файл", plural=True) == [[], []]
+    for translation in ("%d файл в %s", "В %2$s %1$d файл"):
+        assert spans("One file in %s", translation, plural=True) == [[], []]
     lost = spans("%(n)d file in %(dir)s", "%(n)d Datei", plural=True)
     assert lost == [[("%(dir)s", "placeholder", "major")], []]
     lost = spans("%(n)d file for %(account)s", "%(n)d Datei", plural=True)

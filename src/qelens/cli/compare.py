@@ -80,16 +80,18 @@ def compare(
 def _outcomes(name: str, scored: Scored) -> Outcomes:
     """What a system left untranslated scores 0, as it would otherwise gain by giving up."""
     from qelens.formats.findings import status
+    from qelens.formats.language_tags import normal_tag
 
     outcomes, errors = defaultdict(list), 0
-    for _, result in scored:
+    for unit, result in scored:
         source, state = " ".join(result["source"].split()), status(result)
-        if state == "error":
+        key = source, normal_tag(unit.segment.target_lang or "").split("-")[0]
+        if source and (state == "untranslated" or not result["translation"]):  # or null, in JSON
+            outcomes[key].append((0.0, 1.0, 1.0))
+        elif result["score"] is None:
             errors += 1
-        elif state == "untranslated":
-            outcomes[source].append((0.0, 1.0, 1.0))
         else:
-            outcomes[source].append((result["score"] or 0, result["hter"] or 0, state == "major"))
+            outcomes[key].append((result["score"], result["hter"] or 0, state == "major"))
     if errors:
         scoring.tell(f"{name}: left out {errors:,} segments with an error; see `qelens check`")
     return outcomes

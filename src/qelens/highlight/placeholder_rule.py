@@ -23,7 +23,7 @@ _COUNT = re.compile(
     r"^%(\d+\$)?l*[diu]$|\)[diu]$|(?<!ac)(?<!dis)count(?![ry])|num|total|limit|\bL?n\b",
     re.IGNORECASE,
 )
-_SIGNS = {"$": re.compile(r"\$(?![{(\w])|\bUSD\b"), "%": re.compile(r"\}\s?%")}
+_SIGN_AFTER = re.compile(r"\s?(?:(%)(?![{(\w])|(?:US)?\$(?![{(a-z])|USD)")
 # In XLIFF and TMX, the code that ends what another began.
 _OPENERS = {"ept": "bpt", "ex": "bx", "ec": "sc"}
 
@@ -39,12 +39,16 @@ def _settled(side: list[Placeholder], other: list[Placeholder], text: str) -> li
     """The other side's `text` tells a dollar or percent sign from a placeholder's syntax."""
     # Turkish writes 5% as %5, which is also how Qt writes its fifth argument.
     percentages = {f"%{digit}" for digit in re.findall(r"(\d)\s?%(?!\w)", text)}
-    signs = [sign for sign, pattern in _SIGNS.items() if pattern.search(text)]
-    signed = {sign + key for key in map(_key, other) if key.startswith("{") for sign in signs}
+    unseen = {key for key in ("%n", "%Ln") if key in text} - set(map(_key, other))  # as in %nmin
+    signed = {
+        ("%" if sign[1] else "$") + _key(found)
+        for found in other
+        if _key(found).startswith("{") and (sign := _SIGN_AFTER.match(text, found.end))
+    }
     return [
         found._replace(start=found.start + 1, key=_key(found)[1:]) if found.key in signed else found
         for found in side
-        if found.key not in percentages
+        if found.key not in percentages and found.key not in unseen
     ]
 
 
@@ -75,14 +79,18 @@ def _mismatched(segment: Segment, sides: Sides) -> Sides:
         )
     # Plural forms in one string repeat their placeholders as often as the language has forms.
     has_forms = any(found.subject for found in source + target) or _has_bars(segment)
+    # Russian's form for 1 and 21 shows a count that the source's singular may lack.
+    order_unknown = has_forms or (segment.plural and len(target) > len(source))
     if any(_POSITION.search(_key(found)) for found in source + target):
-        source, target = map(_without_positions if has_forms else _with_positions, (source, target))
+        source, target = map(
+            _without_positions if order_unknown else _with_positions, (source, target)
+        )
     if any(found.key == "{0}" for found in source + target):
         source, target = _numbered(source), _numbered(target)
     lost, added = _surplus(source, target, has_forms), _surplus(target, source, has_forms)
     if segment.plural and not (lost and added):
         lost, added = _without_count(lost, source), _without_count(added, target)
-    if lost or added or has_forms:
+    if lost or added or order_unknown:
         return lost, added
     checks = (_misnested, _ended_early)
     return [], _swapped(source, target) + [f for c in checks if not c(source) for f in c(target)]

@@ -11,12 +11,12 @@ from qelens.highlight.placeholder_rule import (
     wrong_placeholders,
 )
 from qelens.records import Segment, Severity, Span
-from qelens.text.placeholders import Placeholder
 from qelens.text.words import Offsets
 
 _TAKEN = "\0"  # stands in for text that an earlier rule has dealt with
 _UNTAKEN = re.compile(f"[^{_TAKEN}]+")
-_LONGEST_LINK = 4  # letters of a word between variables, such as "at" or "from"
+# In many languages "{date} at {time}" needs no word.
+_ONLY_A_LINK = re.compile(r"\0++ (?:at|by|for|from|in|of|on) \0++")
 # Chinese, Japanese, Korean and Thai run on after an address with no space.
 _IN_ADDRESS = r"[^\s\0()`<>\"«»\u0e00-\u0eff\u2010-\u206f\u3000-\ud7ff\uff00-\uffef]"
 _ADDRESS = re.compile(
@@ -74,7 +74,7 @@ def check_rules(segment: Segment) -> tuple[SideFindings, SideFindings]:
     placeholders = placeholders_of(segment)
     for side, found in zip(sides, placeholders, strict=True):
         side.take((placeholder.start, placeholder.end) for placeholder in found)
-    if _is_empty(source, target, placeholders[1]):
+    if _is_empty(source, target):
         source.flag(0, len(source.text), "empty")
         return source.findings, target.findings
 
@@ -99,12 +99,9 @@ def check_rules(segment: Segment) -> tuple[SideFindings, SideFindings]:
     return source.findings, target.findings
 
 
-def _is_empty(source: _Side, target: _Side, placeholders: list[Placeholder]) -> bool:
-    if target.rest.replace(_TAKEN, "").strip():
-        return False
-    # In many languages "{date} at {time}" needs no word.
-    free_letters = _LONGEST_LINK if sum(not found.is_markup for found in placeholders) > 1 else 0
-    return not placeholders or sum(map(str.isalpha, source.rest)) > free_letters
+def _is_empty(source: _Side, target: _Side) -> bool:
+    has_words = any(map(str.isalpha, source.rest)) and not _ONLY_A_LINK.fullmatch(source.rest)
+    return not target.text.strip() or (has_words and not target.rest.replace(_TAKEN, "").strip())
 
 
 def _check_addresses(source: _Side, target: _Side) -> None:

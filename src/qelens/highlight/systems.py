@@ -10,8 +10,9 @@ from qelens.errors import QelensError
 
 _LEAST_FOR_GAPS = 30  # scores are far from normal, so a t-test on fewer is not to be trusted
 
-# For each source, the score, the HTER and 1 for a major span: a row for each translation of it.
-Outcomes = Mapping[str, list[tuple[float, float, float]]]
+# By source and target language, a row for each translation: its score, its HTER, and 1 if it has
+# a major span.
+Outcomes = Mapping[tuple[str, str], list[tuple[float, float, float]]]
 
 
 @dataclass(frozen=True)
@@ -26,16 +27,13 @@ class Standing:
     p_value: float | None = None
 
 
-def shared_sources(systems: Mapping[str, Outcomes]) -> list[str]:
-    first, *others = systems.values()
-    return [source for source in first if all(source in other for other in others)]
-
-
 def standings(systems: Mapping[str, Outcomes]) -> list[Standing]:
     """Best first. A source counts once, as its repeats are no new evidence."""
-    sources = shared_sources(systems)
+    systems = {name: _with_language(outcomes, systems) for name, outcomes in systems.items()}
+    first, *rest = systems.values()
+    sources = [source for source in first if all(source in other for other in rest)]
     if not sources:
-        raise QelensError("There is no source that every system has a scored translation of.")
+        raise QelensError("There is no source that every system has, in the same language.")
     tables = {
         name: np.array([np.mean(outcomes[source], 0) for source in sources])
         for name, outcomes in systems.items()
@@ -48,6 +46,16 @@ def standings(systems: Mapping[str, Outcomes]) -> list[Standing]:
         return Standing(name, len(sources), score, hter, major, *gap)
 
     return list(map(standing, (best, *others)))
+
+
+def _with_language(outcomes: Outcomes, systems: Mapping[str, Outcomes]) -> Outcomes:
+    """A system that names no language has the one that the others name, if they agree."""
+    own = {language for _, language in outcomes}
+    named = {language for other in systems.values() for _, language in other} - {""}
+    if own != {""} or len(named) != 1:
+        return outcomes
+    (language,) = named
+    return {(source, language): rows for (source, _), rows in outcomes.items()}
 
 
 def _paired_test(gaps: np.ndarray) -> tuple[float, tuple[float, float] | None, float | None]:

@@ -13,7 +13,7 @@ Value = Decimal | str  # a version such as 1.2.3 has no numeric value
 _NUMBER = re.compile(
     # Thousands set apart by spaces or apostrophes, or by a tokeniser as in "40 , 000".
     r"\d{1,3}(?:(?:[ \xa0\u2009\u202f'’]|\s,\s{1,3})\d{3}(?!\d))++(?:[.,٫]\d++)?"
-    r"|\d++(?:(?:[.,٫٬]|(?<=[０-９])[．，](?=[０-９]))\d++)*+"
+    r"|\d++(?:(?:[.,٫٬]|(?<=[０-９])(?:．(?=[０-９])|，(?=[０-９]{3})))\d++)*+"
     r"|(?<![^\s(/$€£<>=±−-])\.(?!7z|3gp)\d++(?![.,]\d)"  # .5
 )
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:([,. ])\d{2,3})?(?:\1\d{2,3})*(?<=\D\d{3})")
@@ -84,6 +84,8 @@ def _continues(first: Number, second: Number, text: str) -> bool:
     """Whether the two are one number, as in 1万5000 or "2 million 500 thousand"."""
     between = text[first.end : second.start]
     if not (_ONE_WORD.fullmatch(between) and scale_at(between)):
+        return False
+    if between.startswith("조") and not second.certain:  # 3조 2항 is article 3, paragraph 2
         return False
     if any(isinstance(value, str) for value in first.values | second.values):
         return False

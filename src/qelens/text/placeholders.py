@@ -27,8 +27,8 @@ _COMMON = rf"""
             (?: ,\ ?(?:number|date|time|spellout|ordinal) [^{{}}]{{0,40}} )? \}}
         | \$\( \w++ \) | \$ [A-Za-z_]\w++ \$ | \$ (?![mb]illion) [a-z][A-Za-z0-9_]{{2,}}+
         | % [A-Za-z_][A-Za-z0-9_.]{{2,}}+ % (?![A-Za-z(])
-        | \$t\( [^()]{{1,200}}+ \) | % L?n (?![a-z])
-        | % (?: \( [\w.]++ \) | < \w++ > ) [-+\#0]?\d{{0,2}}(?:\.\d{{1,2}})? {_PRINTF_TYPE}
+        | \$t\( [\w.:-]++ \)? | (?<!\d) % L?n (?![A-Za-z])
+        | %\( [\w.]++ \) [-+\#0]?\d{{0,2}}(?:\.\d{{1,2}})? {_PRINTF_TYPE}
         | % L?[1-9] (?![\d$]|[.,]\d|(?!m){_PRINTF_TYPE}) )  # Qt's %1m is minutes
     | (?P<printf> % (?P<position>\d{{1,2}}\$)? (?:(?<!\d%)[',](?=\.|[lz]*[du]\b))?
         [-+\#0]? (?:\d{{1,2}}|\*)? (?:\.(?:\d{{1,3}}|\*))? (?P<type>{_PRINTF_TYPE}) )
@@ -56,10 +56,8 @@ _LINK = re.compile(r"""\s(href|src)\s*=\s*["']?((?:[a-z]++:[^\s"']*)?)""", re.IG
 _PERCENTAGE = re.compile(
     r"(?<=\d)%[a-z][a-z'’]|(?:(?<=[\d}])|(?<=\d\s))%[-a-z][a-z]{2}|(?<=\d)%-[a-z]"
 )
-# What a locale may change in a variable: a date's pattern, and the options of i18next's $t().
-_LOCAL_PART = re.compile(
-    r"(?:(?<=,date|,time)|(?<=, date|, time)) ?,[^}]*"
-    r"|:(?=[^}]*(?:yy|MM|dd|HH|%[a-zA-Z]))[^}]*|,.*(?=\)$)"
+_DATE_PATTERN = re.compile(
+    r"(?:(?<=,date|,time)|(?<=, date|, time)) ?,[^}]*|:(?=[^}]*(?:yy|MM|dd|[hH]:m|%[a-zA-Z]))[^}]*"
 )
 _HTML = (
     "a abbr b big blockquote br button cite code dd del div dl dt em font h1 h2 h3 h4 h5 h6 hr i "
@@ -128,7 +126,8 @@ def _interpret(match: re.Match[str], closed: set[str]) -> Placeholder | None:
             is_markup = match[0][1] == "%" and match[0][2] != "="
             return Placeholder(start, end, is_markup, "".join(match[0].split()))
         case "named":
-            return Placeholder(start, end, False, _LOCAL_PART.sub("", match[0]))
+            key = _DATE_PATTERN.sub(_date_fields, match[0]).removesuffix(")")
+            return Placeholder(start, end, False, key)
         case "printf" if not _PERCENTAGE.match(match.string, start):
             kind = match["type"].replace("i", "d")
             position = match["position"] if kind != "m" else None  # %m takes no argument
@@ -141,6 +140,12 @@ def _interpret(match: re.Match[str], closed: set[str]) -> Placeholder | None:
         case "branch":
             return Placeholder(start, end, True, selector=match.groupdict().get("next"))
     return None
+
+
+def _date_fields(pattern: re.Match[str]) -> str:
+    """A locale has its own order, separators and clock, but may not translate the letters."""
+    letters = set(re.findall("[A-Za-z]", pattern[0].replace("H", "h")))
+    return ":" + "".join(sorted(letters - {"a", "t"}))
 
 
 def _inner_keys(attributes: str) -> tuple[str, ...]:
