@@ -80,12 +80,12 @@ def compare(
 def _outcomes(name: str, scored: Scored) -> Outcomes:
     """What a system left untranslated scores 0, as it would otherwise gain by giving up."""
     from qelens.formats.findings import status
-    from qelens.formats.language_tags import normal_tag
+    from qelens.formats.language_tags import base_language
 
     outcomes, errors = defaultdict(list), 0
     for unit, result in scored:
         source, state = " ".join(result["source"].split()), status(result)
-        key = source, normal_tag(unit.segment.target_lang or "").split("-")[0]
+        key = source, base_language(unit.segment.target_lang or "")
         if source and (state == "untranslated" or not result["translation"]):  # or null, in JSON
             outcomes[key].append((0.0, 1.0, 1.0))
         elif result["score"] is None:

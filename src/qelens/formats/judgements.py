@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from qelens.errors import QelensError
 from qelens.formats.base import Document, Unit
-from qelens.formats.language_tags import normal_tag
+from qelens.formats.language_tags import base_language, normal_tag
 
 
 def read_judgements(
@@ -19,20 +19,17 @@ def read_judgements(
     units = list(document.units())
     if reviewed:
         return [*_post_edits(units, reviewed)]
-    edits = (
-        []
-        if document.options.score_column
-        else [_cell(u, "post_edit", document.name) for u in units]
-    )
-    if any(edits):
-        if "score" in units[0].fields and not document.options.post_edit_column:
-            tell(f"{document.name}: took the post-edits and not the scores; see --score-column")
-        return [*edits]
-    if document.is_report and not document.options.score_column:
-        raise QelensError(
-            f"{document.name} holds qelens's own scores. Name the column of yours with "
-            "--score-column."
-        )
+    if not document.options.score_column:
+        edits = [_cell(unit, "post_edit", document.name) for unit in units]
+        if any(edits):
+            if "score" in units[0].fields and not document.options.post_edit_column:
+                tell(f"{document.name}: took the post-edits and not the scores; see --score-column")
+            return [*edits]
+        if document.is_report:
+            raise QelensError(
+                f"{document.name} holds qelens's own scores. Name the column of yours with "
+                "--score-column."
+            )
     scores = [given_score(unit, document.name) for unit in units]
     given = [score for score in scores if score is not None]
     if not given:
@@ -59,7 +56,7 @@ def _post_edits(units: list[Unit], reviewed: Document) -> list[str | None]:
         for at, unit in enumerate(members):
             id_, language = unit.segment.id, normal_tag(unit.segment.target_lang or "")
             if not is_exact:  # without the sheet's name and the language's region
-                id_, language = unit.fields.get("id") or id_, language.split("-")[0]
+                id_, language = unit.fields.get("id") or id_, base_language(language)
             found[str(id_), unit.segment.source, language if has_languages else ""].append(at)
         return found
 

@@ -29,6 +29,11 @@ def normal_tag(tag: str) -> str:
     return tag.strip().lower().replace("_", "-")
 
 
+def base_language(tag: str) -> str:
+    """Without its script and region."""
+    return normal_tag(tag).split("-")[0]
+
+
 def language_named(name: str) -> str | None:
     """The tag for "de", "pt_BR", "German", "Swiss German" or "German (de-AT)", and else None."""
     words = re.findall(r"[\w-]+", normal_tag(name))
@@ -46,4 +51,4 @@ def language_named(name: str) -> str | None:
 def matching_tags(wanted: str, tags: Iterable[str]) -> set[str]:
     """The tag itself if it is there, and otherwise the same language in any region."""
     wanted, present = normal_tag(wanted), set(tags)
-    return present & {wanted} or {t for t in present if t.split("-")[0] == wanted.split("-")[0]}
+    return present & {wanted} or {t for t in present if base_language(t) == base_language(wanted)}

@@ -29,7 +29,7 @@ class Standing:
 
 def standings(systems: Mapping[str, Outcomes]) -> list[Standing]:
     """Best first. A source counts once, as its repeats are no new evidence."""
-    systems = {name: _with_language(outcomes, systems) for name, outcomes in systems.items()}
+    systems = _with_languages(systems)
     first, *rest = systems.values()
     sources = [source for source in first if all(source in other for other in rest)]
     if not sources:
@@ -48,14 +48,18 @@ def standings(systems: Mapping[str, Outcomes]) -> list[Standing]:
     return list(map(standing, (best, *others)))
 
 
-def _with_language(outcomes: Outcomes, systems: Mapping[str, Outcomes]) -> Outcomes:
+def _with_languages(systems: Mapping[str, Outcomes]) -> Mapping[str, Outcomes]:
     """A system that names no language has the one that the others name, if they agree."""
-    own = {language for _, language in outcomes}
-    named = {language for other in systems.values() for _, language in other} - {""}
-    if own != {""} or len(named) != 1:
-        return outcomes
+    languages = {name: {language for _, language in own} for name, own in systems.items()}
+    named = set().union(*languages.values()) - {""}
+    if len(named) != 1:
+        return systems
     (language,) = named
-    return {(source, language): rows for (source, _), rows in outcomes.items()}
+    return dict(systems) | {
+        name: {(source, language): rows for (source, _), rows in own.items()}
+        for name, own in systems.items()
+        if languages[name] == {""}
+    }
 
 
 def _paired_test(gaps: np.ndarray) -> tuple[float, tuple[float, float] | None, float | None]:

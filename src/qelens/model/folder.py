@@ -49,14 +49,19 @@ def copy_model(
         draft.mkdir()
         inside = [f"member-{number}" for number, _ in enumerate(manifest.members, start=1)]
         manifest.model_copy(update={"members": inside}).write(draft)
-        for path, name in zip(manifest.weight_folders(folder), inside or ["."], strict=True):
-            own = Manifest.read(path)
-            if inside:
-                (draft / name).mkdir()
-                own.write(draft / name)
-            shutil.copyfile(path / WEIGHTS_FILE, draft / name / WEIGHTS_FILE)
-            if with_encoder or (path / ENCODER_FOLDER).is_dir():
-                copy_encoder(find_encoder(own.encoder, path), draft / name)
+        if not inside:
+            _copy_weights(folder, manifest, draft, with_encoder)
+        for member, name in zip(manifest.members, inside, strict=True):
+            own = Manifest.read(folder / member)
+            (draft / name).mkdir()
+            own.write(draft / name)
+            _copy_weights(folder / member, own, draft / name, with_encoder)
+
+
+def _copy_weights(folder: Path, manifest: Manifest, out: Path, with_encoder: bool) -> None:
+    shutil.copyfile(folder / WEIGHTS_FILE, out / WEIGHTS_FILE)
+    if with_encoder or (folder / ENCODER_FOLDER).is_dir():
+        copy_encoder(find_encoder(manifest.encoder, folder), out)
 
 
 def weights_digest(folder: Path) -> str:
