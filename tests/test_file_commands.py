@@ -124,6 +124,7 @@ def test_calibrate_saves_a_model_that_check_accepts(column, qelens, tmp_path):
     report = json.loads(qelens("calibrate", path, "-o", out, "--json").stdout)
     assert report["fitted"]["segments"] + report["held_back"]["segments"] == 300
     assert report["held_back"]["bad_skipped"] == 0
+    assert report["agreement"]["pearson"] > 0.5
     assert Manifest.read(out).thresholds.model_dump() == report["thresholds"]
     skipped = report["fitted"]["skipped"] + report["held_back"]["skipped"]
     assert skipped > 100

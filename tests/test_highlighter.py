@@ -96,7 +96,11 @@ def test_an_empty_translation_scores_zero(highlighter):
 
 @pytest.mark.parametrize(
     ("language", "translation", "warns"),
-    [("mt", RIGHT, True), ("zh_CN", RIGHT, False), ("DEU", RIGHT, False), (None, "ᏣᎳᎩ ᎦᏬᏂ", True)],
+    [
+        *((language, RIGHT, True) for language in ("mt", "Maltese", "Klingon")),
+        *((language, RIGHT, False) for language in ("zh_CN", "DEU", "sr@latin", "Romanian")),
+        (None, "ᏣᎳᎩ ᎦᏬᏂ", True),
+    ],
 )
 def test_a_language_outside_the_encoder_gets_a_warning(highlighter, language, translation, warns):
     (result,) = highlighter.highlight([SOURCE], [translation], target_lang=language)

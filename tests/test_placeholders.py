@@ -18,7 +18,7 @@ def found(text):
     [
         *["%s", "%d", "%.2f", "%-5d", "%02d", "%lu", "%@", "%1$s", "%2$@", "%(n)d", "%(a).1f"],
         *["%1", "%L2", "%count%", "%{name}", "${name}", "$(name)", "$NAME$"],
-        *["%n", "%Ln", "%,d", "$t(a.b)", "{ $user-name }"],
+        *["%n", "%Ln", "%,d", "$t(a.b)", ":attribute", "%<n>.1f", "{ $user-name }"],
         *["{}", "{0}", "{name}", "{a.b[0]!r}", "{0:.2f}", "{ $user }", "{n, number, integer}"],
         *["{{ limit }}", "{{name|upper}}", "{{{raw}}}", "{% if x %}", "&nbsp;", "&#160;"],
         *["<b>", "</b>", "<br/>", "<BR>", "<a href='x>y' title=\"z\">", "<a href=x>", "<1/>"],
@@ -37,7 +37,15 @@ def test_a_placeholder_is_found_whole_and_is_no_word(placeholder):
         *["5 % of them", "5% of them", "100%ige Wolle", "50 %ige", "20%d'entre", "100%% sure"],
         *["a < b", "a < b and c > d", "a<b and c>d", "x <= 3", "<none>", "<ann@example.com>"],
         *["the set {1, 2}", "{ }", "costs $5 or $6", "R&D; sales", "my%20file", "%D0%B0%D0%B1"],
-        *["%50 indirim", "5%-10%", "<https://example.com>"],
+        *[
+            "%50 indirim",
+            "5%-10%",
+            "a :smile: b",
+            "Note:this",
+            "std::map",
+            "so :D",
+            "<https://example.com>",
+        ],
     ],
 )
 def test_ordinary_text_has_none(text):

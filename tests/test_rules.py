@@ -339,6 +339,26 @@ def test_a_short_number_that_may_be_in_words_is_minor():
     assert spans("3 cats", "paka tatu", target_lang="sw") == [[], []]
 
 
+@pytest.mark.parametrize(
+    ("source", "translation", "lost", "added"),
+    [
+        ("The :attribute needs :min items.", ":Attribute braucht :min Teile.", [], []),
+        ("The :attribute needs :min items.", "此:attribute至少要:min个。", [], []),
+        ("Error: no file", "Erreur :fichier absent", [], []),
+        ("The :attribute is wrong.", "Das :Attribut ist falsch.", [":attribute"], [":Attribut"]),
+        ("At least :min items", "至少:minimum个", [":min"], []),
+        ("Hello, %<name>s", "Hallo, %<Name>s", ["%<name>s"], ["%<Name>s"]),
+    ],
+)
+def test_laravels_and_rubys_variables(source, translation, lost, added):
+    assert [[span[0] for span in side] for side in spans(source, translation)] == [lost, added]
+
+
+@pytest.mark.parametrize("language", ["fi", "fi_FI.UTF-8", "Finnish", "finnish (Finland)"])
+def test_number_words_are_in_the_language_however_it_is_named(language):
+    assert spans("8 cats", "kahdeksan kissaa", target_lang=language) == [[], []]
+
+
 def test_a_lost_sign_is_found():
     assert spans("It is -5 °C", "Es sind 5 °C")[0] == [("5", "number", "minor")]
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -10,7 +12,8 @@ from qelens.records import Segment, unscored
 def judged(n, score, bad, risk=0.0):
     segment = Segment(f"source {n}", f"word {n}")
     words = [{"text": "word", "start": 0, "end": 4, "risk": risk}]
-    return Judged(segment, unscored(segment, None, "") | {"score": score, "words": words}, bad)
+    result = unscored(segment, None, "") | {"score": score, "words": words}
+    return Judged(segment, result, bad, 1 - bad)
 
 
 def test_the_error_rate_holds_on_the_held_back_part():
@@ -31,11 +34,20 @@ def test_nothing_skips_review_when_scores_say_nothing():
 
 def test_span_thresholds_follow_the_teams_edits():
     items = [judged(n, 80, n % 2 == 0, risk=0.2 if n % 2 else 0.3) for n in range(200)]
-    items = [Judged(item.segment, item.result, item.bad, [item.bad]) for item in items]
+    items = [replace(item, edited=[item.bad]) for item in items]
     found = calibrate(items, 0.05, Thresholds(major_slope=0.01))
     assert found.thresholds.major_slope == 0
+    assert found.agreement.pearson is None  # every score is 80
     assert 0.2 < found.thresholds.minor <= found.thresholds.major <= 0.3
     assert found.held_back.skipped == found.held_back.segments - found.held_back.bad
+
+
+def test_agreement_averages_the_ratings_of_a_repeat():
+    items = [replace(judged(n, n / 2, n < 100), rating=n**2) for n in range(200)]
+    items += [replace(items[5], rating=25 + slip) for slip in (-9000, 9000)]
+    found = calibrate(items, 0.05, Thresholds()).agreement
+    assert (found.segments, found.spearman) == (200, 1)
+    assert found.pearson == pytest.approx(15**0.5 / 4, abs=1e-3)  # of x and x² on [0, 1]
 
 
 def test_repeats_are_not_evidence():
@@ -47,6 +59,6 @@ def test_a_post_edit_marks_the_words_that_changed(highlighter):
     segment = Segment("Pisica doarme.", "The dog sleeps.")
     [result] = highlighter.highlight_segments([segment])
     item = judge_by_post_edit(segment, result, "The cat sleeps.", 0, False)
-    assert (item.bad, item.edited) == (True, [False, True, False, False])
+    assert (item.bad, item.rating, item.edited) == (True, 0.75, [False, True, False, False])
     assert not judge_by_post_edit(segment, result, "The cat sleeps.", 0.25, False).bad
     assert not judge_by_post_edit(segment, result, "The dog  sleeps. ", 0, False).bad

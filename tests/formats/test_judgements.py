@@ -66,7 +66,7 @@ def test_rival_judgements_must_be_chosen_between(first, second, tmp_path):
     with pytest.raises(QelensError, match=f"'{first}', '{second}' could be the"):
         read_judgements(open_document(path), None, None, print)
     chosen = open_document(path, ReadOptions(score_column=second))
-    assert read_judgements(chosen, None, None, print) == [True]
+    assert read_judgements(chosen, None, None, print) == [(20, True)]
 
 
 def test_our_own_scores_are_no_judgements(highlighter, tmp_path):
@@ -76,7 +76,9 @@ def test_our_own_scores_are_no_judgements(highlighter, tmp_path):
 
 
 @pytest.mark.parametrize("blank", ["", " ", None, float("nan")])
-@pytest.mark.parametrize(("key", "given", "read"), [("post_edit", "c", "c"), ("score", 20, True)])
+@pytest.mark.parametrize(
+    ("key", "given", "read"), [("post_edit", "c", "c"), ("score", 20, (20, True))]
+)
 def test_a_blank_judgement_is_none(blank, key, given, read, tmp_path):
     rows = [{"source": "a", "target": "b", key: value} for value in (given, blank)]
     path = save(tmp_path, "a.json", json.dumps(rows))

@@ -48,7 +48,7 @@ def calibrate(
     """Fit thresholds to your own judgements, and report how much could skip review."""
     from qelens.formats import open_document
     from qelens.formats.inputs import find_inputs
-    from qelens.formats.judgements import read_judgements
+    from qelens.formats.judgements import Rating, read_judgements
     from qelens.highlight import team_calibration as team
     from qelens.highlight.locate import locate_model
     from qelens.model.folder import copy_model
@@ -70,8 +70,8 @@ def calibrate(
         with scoring.start_run(folder, None, pretokenized, cache) as run:
             scored = list(run.score(document))
     judged = [
-        team.Judged(unit.segment, result, judgement)
-        if isinstance(judgement, bool)
+        team.Judged(unit.segment, result, judgement.bad, judgement.score)
+        if isinstance(judgement, Rating)
         else team.judge_by_post_edit(unit.segment, result, judgement, allowed_edits, pretokenized)
         for (unit, result), judgement in zip(scored, judgements, strict=True)
         if judgement is not None and not result["error"]
@@ -84,7 +84,12 @@ def calibrate(
     if as_json:
         typer.echo(json.dumps(asdict(found) | {"thresholds": found.thresholds.model_dump()}))
         return
-    chosen = found.thresholds
+    chosen, agreement = found.thresholds, found.agreement
+    if agreement.pearson is not None:
+        typer.echo(
+            f"Scores against your judgements of {agreement.segments:,} segments: "
+            f"Pearson {agreement.pearson:.3f}, Spearman {agreement.spearman:.3f}."
+        )
     typer.echo(f"Word risk thresholds: minor {chosen.minor:g}, major {chosen.major:g}.")
     typer.echo(
         f"A segment skips review with no major span and a score of {chosen.min_score:g} or more."

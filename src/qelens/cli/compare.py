@@ -80,7 +80,7 @@ def compare(
 def _outcomes(name: str, scored: Scored) -> Outcomes:
     """What a system left untranslated scores 0, as it would otherwise gain by giving up."""
     from qelens.formats.findings import status
-    from qelens.formats.language_tags import base_language
+    from qelens.text.language_tags import base_language
 
     outcomes, errors = defaultdict(list), 0
     for unit, result in scored:

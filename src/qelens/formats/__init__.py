@@ -28,6 +28,7 @@ FORMATS: dict[str, Callable[[Path, ReadOptions], Document]] = {
     "xliff": Xliff,
     "xlsx": Xlsx,
 }
+PLAIN_TEXT_ADVICE = " For two text files, use --translation-file."
 
 
 def ending(path: Path) -> str:
@@ -40,6 +41,6 @@ def open_document(path: Path, options: ReadOptions | None = None) -> Document:
     if name not in FORMATS:
         raise QelensError(
             f"Cannot tell the format of {path.name}. Name it with --input-format "
-            f"({', '.join(FORMATS)}), or give two text files with --translation-file."
+            f"({', '.join(FORMATS)}).{PLAIN_TEXT_ADVICE}"
         )
     return FORMATS[name](path, options)

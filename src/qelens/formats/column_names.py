@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from qelens.formats.base import ReadOptions
 from qelens.formats.findings import printable
-from qelens.formats.language_tags import language_named
+from qelens.text.language_tags import language_named
 
 USUAL_NAMES = {
     "source": "source src original orig msgid",

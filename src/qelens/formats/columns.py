@@ -15,8 +15,8 @@ from qelens.formats.column_names import (
     parse_names,
     plain,
 )
-from qelens.formats.language_tags import matching_tags, normal_tag
 from qelens.records import Segment
+from qelens.text.language_tags import matching_tags, normal_tag
 
 
 class NoColumnsError(QelensError):

@@ -3,10 +3,16 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable
+from typing import NamedTuple
 
 from qelens.errors import QelensError
 from qelens.formats.base import Document, Unit
-from qelens.formats.language_tags import base_language, normal_tag
+from qelens.text.language_tags import base_language, normal_tag
+
+
+class Rating(NamedTuple):
+    score: float
+    bad: bool
 
 
 def read_judgements(
@@ -14,8 +20,8 @@ def read_judgements(
     reviewed: Document | None,
     good_score: float | None,
     tell: Callable[[str], None],
-) -> list[str | bool | None]:
-    """For each unit its post-edit, or else whether its score is bad, or else None."""
+) -> list[str | Rating | None]:
+    """For each unit its post-edit, or else its score, or else None."""
     units = list(document.units())
     if reviewed:
         return [*_post_edits(units, reviewed)]
@@ -43,7 +49,7 @@ def read_judgements(
             "segment has with --good-score."
         )
     lowest = 70 if good_score is None else good_score
-    return [None if score is None else score < lowest for score in scores]
+    return [None if score is None else Rating(score, score < lowest) for score in scores]
 
 
 def _post_edits(units: list[Unit], reviewed: Document) -> list[str | None]:

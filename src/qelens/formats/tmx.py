@@ -10,9 +10,9 @@ from qelens.errors import QelensError
 from qelens.formats import findings
 from qelens.formats.base import UNTRANSLATED, Document, ReadOptions, Scored, Unit, read_whole
 from qelens.formats.inline import InlineReader
-from qelens.formats.language_tags import matching_tags, normal_tag
 from qelens.formats.xml_files import XML_LANG, Element, XmlFile, insert_before, local_name, remove
 from qelens.records import Segment
+from qelens.text.language_tags import matching_tags, normal_tag
 
 _PROPERTY = f"x-{findings.TOOL}-"
 

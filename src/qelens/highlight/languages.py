@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from qelens.model.manifest import EncoderName
 from qelens.text.language_codes import PARAPHRASE_CODES, XLM_R_CODES
+from qelens.text.language_tags import language_code
 from qelens.text.subwords import UNKNOWN, Subwords
 
 _PARAPHRASE_ENCODERS = "paraphrase-multilingual-"
@@ -28,11 +29,14 @@ class Languages:
         return cls(XLM_R_CODES)
 
     def warnings(self, side: str, language: str | None, text: str, subwords: Subwords) -> list[str]:
-        if language and re.split("[-_@.]", language.strip().lower())[0] not in self.codes:
+        code = language_code(language)
+        if code and code not in self.codes:
             return [f"The encoder does not cover the {side}'s language, {language}: expect errors."]
         if subwords.ids.count(UNKNOWN) > max(1, _UNKNOWN_SHARE * len(subwords.ids)) or (
             self.other_scripts
             and len(self.other_scripts.findall(text)) > _UNKNOWN_SHARE * len(text)
         ):
             return [f"The encoder does not cover much of the {side}'s script: expect errors."]
+        if language and language.strip() and not code:
+            return [f"Cannot tell if the encoder covers {language}. Give the language's code."]
         return []

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from itertools import count
+from itertools import count, filterfalse
 
 from qelens.highlight.choice_rule import broken_choices
 from qelens.records import Segment
@@ -24,6 +24,7 @@ _COUNT = re.compile(
     re.IGNORECASE,
 )
 _SIGN_AFTER = re.compile(r"\s?(?:(%)(?![{(\w])|(?:US)?\$(?![{(a-z])|USD)")
+_SHY = re.compile("%L?n|:[a-z_]++")
 # In XLIFF and TMX, the code that ends what another began.
 _OPENERS = {"ept": "bpt", "ex": "bx", "ec": "sc"}
 
@@ -32,6 +33,8 @@ def placeholders_of(segment: Segment) -> Sides:
     source, target = find_placeholders(segment.source), find_placeholders(segment.translation)
     if not (source or target):
         return source, target
+    if not any(map(_has_colon, source)):  # then "Erreur :fichier" only lacks a space
+        target = list(filterfalse(_has_colon, target))
     return _settled(source, target, segment.translation), _settled(target, source, segment.source)
 
 
@@ -39,7 +42,9 @@ def _settled(side: list[Placeholder], other: list[Placeholder], text: str) -> li
     """The other side's `text` tells a dollar or percent sign from a placeholder's syntax."""
     # Turkish writes 5% as %5, which is also how Qt writes its fifth argument.
     percentages = {f"%{digit}" for digit in re.findall(r"(\d)\s?%(?!\w)", text)}
-    unseen = {key for key in ("%n", "%Ln") if key in text} - set(map(_key, other))  # as in %nmin
+    # These are not found where they touch a word, as in %nmin and 至少:min个.
+    shy = {"%n", "%Ln", *map(_key, filter(_has_colon, side))}
+    unseen = shy.intersection(_SHY.findall(text)) - set(map(_key, other))
     signed = {
         ("%" if sign[1] else "$") + _key(found)
         for found in other
@@ -124,6 +129,10 @@ def _numbered(side: list[Placeholder]) -> list[Placeholder]:
 
 def _key(placeholder: Placeholder) -> str:
     return placeholder.key or ""
+
+
+def _has_colon(placeholder: Placeholder) -> bool:
+    return _key(placeholder).startswith(":")
 
 
 def _with_positions(side: list[Placeholder]) -> list[Placeholder]:

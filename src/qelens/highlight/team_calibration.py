@@ -1,12 +1,13 @@
 """Thresholds fitted to a team's own judgements, and tried on a part that was held back."""
 
 import zlib
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
 import numpy as np
-from scipy.stats import beta
+from scipy.stats import beta, pearsonr, spearmanr
 
 from qelens.errors import QelensError
 from qelens.highlight.gate import Gate
@@ -29,6 +30,7 @@ class Judged:
     segment: Segment
     result: Result
     bad: bool  # whether it needed review
+    rating: float  # the team's score, or the share of words that needed no edit
     edited: list[bool] | None = None  # for each of the result's words, if there is a post-edit
 
 
@@ -44,7 +46,17 @@ class Outcome:
 
 
 @dataclass(frozen=True)
+class Agreement:
+    """Between the model's scores and the ratings. None if either never varies."""
+
+    segments: int
+    pearson: float | None = None
+    spearman: float | None = None
+
+
+@dataclass(frozen=True)
 class TeamCalibration:
+    agreement: Agreement
     thresholds: Thresholds
     fitted: Outcome
     held_back: Outcome
@@ -62,7 +74,9 @@ def judge_by_post_edit(
             edits += max(j - i, m - k)
     # Placeholders are no words, so a repair to one shows only in the text.
     repaired = not edits and "".join(post_edit.split()) != "".join(segment.translation.split())
-    return Judged(segment, result, (edits or repaired) > allowed_edits * len(after), edited)
+    edits = edits or repaired
+    kept = 1 - min(1, edits / max(1, len(after)))
+    return Judged(segment, result, edits > allowed_edits * len(after), kept, edited)
 
 
 def calibrate(judged: Sequence[Judged], error_rate: float, start: Thresholds) -> TeamCalibration:
@@ -89,10 +103,24 @@ def calibrate(judged: Sequence[Judged], error_rate: float, start: Thresholds) ->
     fit, held_back = ([_with_spans(item, thresholds) for item in part] for part in parts)
     gate = Gate(_lowest_safe_score(fit, error_rate))
     return TeamCalibration(
+        _agreement(judged),
         thresholds.model_copy(update={"min_score": gate.min_score}),
         _outcome(fit, gate),
         _outcome(held_back, gate),
     )
+
+
+def _agreement(judged: Sequence[Judged]) -> Agreement:
+    """Nothing is fitted to the scores, so no part is held back. A repeat's ratings are averaged."""
+    repeats = defaultdict(list)
+    for item in judged:
+        texts = item.segment.source, item.segment.translation
+        repeats[texts].append((item.result["score"] or 0.0, item.rating))
+    columns = np.array([np.mean(rows, axis=0) for rows in repeats.values()]).T
+    if np.isclose(np.ptp(columns, axis=1), 0).any():
+        return Agreement(len(repeats))
+    figures = (round(float(test(*columns).statistic), 4) for test in (pearsonr, spearmanr))
+    return Agreement(len(repeats), *figures)
 
 
 def _span_thresholds(judged: Sequence[Judged], start: Thresholds) -> Thresholds:

@@ -7,6 +7,8 @@ from functools import cache, lru_cache
 import regex
 from icu4py.messageformat import MessageFormat
 
+from qelens.text.language_tags import language_code
+
 # Tried when a text's language is not given.
 _USUAL_LANGUAGES = ("en", "de", "fr", "es", "it", "pt", "ro", "et", "ru", "pl", "zh", "ja", "ne")
 _RULE_SETS = (
@@ -42,8 +44,8 @@ class NumberWords:
     def __init__(self, text: str, language: str | None) -> None:
         self._words = f" {_plain(text)} "
         self._roman = set(map(_roman_value, _ROMAN.findall(text)))
-        code = re.match(r"[a-z]{2,3}\b", (language or "").lower().replace("_", "-"))
-        self._languages = (code[0],) if code else _USUAL_LANGUAGES
+        code = language_code(language)
+        self._languages = (code,) if code else _USUAL_LANGUAGES
 
     def __contains__(self, value: int) -> bool:
         stems = _stems(value, self._languages)

@@ -13,6 +13,7 @@ _ATTRIBUTE = r"""
     | (?: checked|controls|disabled|download|hidden|open|readonly|required|selected ) \b
 """
 _PRINTF_TYPE = r"(?:hh?|ll?|[Lzjt])?[sdiufFgGeExXocprm@]"
+_NAMED_FORMAT = rf"[-+\#0]?\d{{0,2}}(?:\.\d{{1,2}})?{_PRINTF_TYPE}"
 _COMMON = rf"""
     (?P<escape> %% | (?:%[0-9A-F]{{2}}){{2,}}+ | %[1-9]\d[a-zA-Z]{{2}} )  # also %20 in an address
     | (?P<tag> < (?P<closing>/?) (?P<name> [A-Za-z][\w:.-]*+ | \d{{1,2}} )
@@ -28,8 +29,9 @@ _COMMON = rf"""
         | \$\( \w++ \) | \$ [A-Za-z_]\w++ \$ | \$ (?![mb]illion) [a-z][A-Za-z0-9_]{{2,}}+
         | % [A-Za-z_][A-Za-z0-9_.]{{2,}}+ % (?![A-Za-z(])
         | \$t\( [\w.:-]++ \)? | (?<!\d) % L?n (?![A-Za-z])
-        | %\( [\w.]++ \) [-+\#0]?\d{{0,2}}(?:\.\d{{1,2}})? {_PRINTF_TYPE}
+        | %\( [\w.]++ \) {_NAMED_FORMAT} | (?<!\d) %< \w++ > {_NAMED_FORMAT} (?![A-Za-z])
         | % L?[1-9] (?![\d$]|[.,]\d|(?!m){_PRINTF_TYPE}) )  # Qt's %1m is minutes
+    | (?P<colon> (?<![^\s"“„«(\[]) : [A-Za-z][a-z_]++ (?![:A-Za-z0-9À-ɏ]) )  # Laravel's :name
     | (?P<printf> % (?P<position>\d{{1,2}}\$)? (?:(?<!\d%)[',](?=\.|[lz]*[du]\b))?
         [-+\#0]? (?:\d{{1,2}}|\*)? (?:\.(?:\d{{1,3}}|\*))? (?P<type>{_PRINTF_TYPE}) )
 """
@@ -38,7 +40,7 @@ _CHOICE = r"""
     \{ \s*+ (?P<subject>\w++) \s*+ , \s*+ (?P<kind>plural|selectordinal|select) \s*+ , \s*+
     (?:offset:\d++\s*+)? (?P<first>=?\w++) \s*+ \{
 """
-_PLAIN = re.compile(rf"(?=[%<&{{$\#\x1b(（])(?:{_COMMON})", re.VERBOSE)
+_PLAIN = re.compile(rf"(?=[%<&{{$\#\x1b(（:])(?:{_COMMON})", re.VERBOSE)
 _HAS_CHOICE = re.compile(_CHOICE, re.VERBOSE)
 # By how many of a message's braces are open: none, an odd number or an even one.
 _OUTSIDE, _BETWEEN_BRANCHES, _IN_BRANCH = (
@@ -128,6 +130,8 @@ def _interpret(match: re.Match[str], closed: set[str]) -> Placeholder | None:
         case "named":
             key = _DATE_PATTERN.sub(_date_fields, match[0]).removesuffix(")")
             return Placeholder(start, end, False, key)
+        case "colon":  # :Name shows the same value with a capital
+            return Placeholder(start, end, False, match[0].lower())
         case "printf" if not _PERCENTAGE.match(match.string, start):
             kind = match["type"].replace("i", "d")
             position = match["position"] if kind != "m" else None  # %m takes no argument

@@ -1,7 +1,8 @@
-"""Languages as files name them."""
+"""Languages as files and people name them."""
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 _NAMES = (
     "af:afrikaans am:amharic ar:arabic az:azerbaijani be:belarusian bg:bulgarian bn:bengali "
@@ -25,18 +26,30 @@ _VARIETIES = {
 _NOT_LANGUAGES = ("id", "no", "mt")
 
 
+@lru_cache(maxsize=256)
 def normal_tag(tag: str) -> str:
+    """One spelling of a tag, or of a language's name: "pt-br" for "pt_BR", "de" for "German"."""
+    return language_named(tag) or _plain(tag)
+
+
+def _plain(tag: str) -> str:
     return tag.strip().lower().replace("_", "-")
 
 
 def base_language(tag: str) -> str:
     """Without its script and region."""
-    return normal_tag(tag).split("-")[0]
+    return re.split("[-@.]", normal_tag(tag))[0]
+
+
+def language_code(tag: str | None) -> str | None:
+    """The base language, unless it is neither a code nor a name known here."""
+    base = base_language(tag or "")
+    return base if re.fullmatch("[a-z]{2,3}", base) else None
 
 
 def language_named(name: str) -> str | None:
     """The tag for "de", "pt_BR", "German", "Swiss German" or "German (de-AT)", and else None."""
-    words = re.findall(r"[\w-]+", normal_tag(name))
+    words = re.findall(r"[\w-]+", _plain(name))
     if not words or (len(words) == 1 and words[0] in _NOT_LANGUAGES):
         return None
     tag = _TAG.fullmatch(words[-1])
