@@ -108,6 +108,8 @@ release:
     warmup: 0.04
     rows: null
     dev_rows: 200
+  real_copies: 1  # of each train row; more lower the synthetic share
+  attention_signal: true  # from the teacher, beside its word head; it needs gradients
   # Train rows for the second round. A pair that is not named gives it all of its own.
   student_rows: {si-en: 2500, ru-en: 3500, en-de: 3000, en-zh: 3000}
   student:
@@ -127,6 +129,7 @@ registry:
 profiles:
   default:
     data: {}
+    paper: {}
     training: {}
     attribution: {}
   release:  # what release/dvc.yaml runs with
@@ -185,6 +188,7 @@ profiles:
     data: {}
   paper:
     data: {}
+    paper: {}
     training: {}
     attribution: &paper_attribution
       integrated_gradients: {steps: 32, dev_steps: 8}
@@ -196,6 +200,7 @@ profiles:
       lime: {steps: 128, test_rows: null, protocol_rows: 200}
   partial:  # sentence models that have seen inputs like LIME's
     data: {}
+    paper: {}
     registry: {name: qelens-partial}
     training: {partial_copies: 1}
     attribution:
@@ -204,6 +209,7 @@ profiles:
       lime: {steps: 128, test_rows: null, protocol_rows: 400}
   local:  # for the methods that perturb a pair; see docs/claims.md
     data: {}
+    paper: {}
     training: {}
     registry: {name: qelens-local}
     attribution:

@@ -65,6 +65,7 @@ stages:
     params:
       - sampling
       - paper.eval4nlp_methods
+      - profiles.${paper.profile}.paper
       - attribution.${item.method}
       - profiles.${paper.profile}.attribution
     outs: ["${run}/scores/${item.pair}/${item.objective}/${item.method}"]
@@ -107,6 +108,7 @@ stages:
       params: &layer_params
         - sampling
         - paper.layer_rows
+        - profiles.${paper.profile}.paper
         - attribution.integrated_gradients
         - profiles.${paper.profile}.attribution
       outs: ["${run}/layers/${item}.parquet"]
@@ -120,7 +122,12 @@ stages:
         --model ${run}/models/${item}/da --results ${run}/scores/${item}
         --out ${run}/faithfulness/${item}.csv
       deps: ["${run}/scores/${item}", "${code}/evaluation/faithfulness.py"]
-      params: [sampling, paper.faithfulness_rows, paper.methods, paper.da_methods]
+      params:
+        - sampling
+        - paper.faithfulness_rows
+        - paper.methods
+        - paper.da_methods
+        - profiles.${paper.profile}.paper
       outs: ["${run}/faithfulness/${item}.csv"]
 
   toy:
@@ -129,7 +136,7 @@ stages:
       qelens stage --profile ${paper.profile} paper toy --data ${run}/data
       --checkpoints runs/checkpoints --out ${run}/toy
     deps: ["${run}/data", "${code}/model", "${code}/corpus/toy.py", "${code}/stages/toy.py"]
-    params: [paper.pairs, paper.toy]
+    params: [paper.pairs, paper.toy, "profiles.${paper.profile}.paper"]
     outs: ["${run}/toy"]
 
   toy_layers:

@@ -34,7 +34,13 @@ stages:
         - ${code}/release/aligner.py
         - ${code}/release/lexicon.py
         - ${code}/release/signals.py
-      params: [release.aligner, release.aligner_layer, release.mixture_rows, release.teacher.rows]
+      params:
+        - profiles.release
+        - release.aligner
+        - release.aligner_layer
+        - release.mixture_rows
+        - release.teacher.rows
+        - release.teacher.seed
       outs: ["${run}/signals/${item}.parquet"]
 
   label:
@@ -49,7 +55,7 @@ stages:
         - ${run}/signals/${item}.parquet
         - ${code}/release/mixture.py
         - ${code}/stages/label.py
-      params: [release.sharpness]
+      params: [profiles.release, release.sharpness]
       outs: ["${run}/labels-1/${item}"]
 
   teacher:
@@ -66,7 +72,13 @@ stages:
       - ${code}/release/real_rows.py
       - ${code}/release/synthetic.py
       - ${code}/stages/distil.py
-    params: [release.teacher, release.synthetic_rows.teacher, release.post_edit_weight.teacher]
+    params:
+      - profiles.release
+      - release.pairs
+      - release.teacher
+      - release.synthetic_rows.teacher
+      - release.post_edit_weight.teacher
+      - release.real_copies
     outs: ["${run}/teacher"]
 
   relabel:
@@ -77,7 +89,7 @@ stages:
         ${stage} release label --data ${run}/data --signals ${run}/signals/${item}.parquet
         --teacher ${run}/teacher --pair ${item} --out ${run}/labels-2/${item}
       deps: ["${run}/data", "${run}/signals/${item}.parquet", "${run}/teacher"]
-      params: [release.student_rows, release.sharpness]
+      params: [profiles.release, release.attention_signal, release.student_rows, release.sharpness]
       outs: ["${run}/labels-2/${item}"]
 
   student:
@@ -86,7 +98,11 @@ stages:
       ${stage} release train --data ${run}/data --labels ${run}/labels-2 --teacher ${run}/teacher
       --checkpoints runs/checkpoints --out ${run}/student
     deps: ["${run}/data", "${run}/labels-2", "${run}/teacher"]
-    params: [release.student, release.synthetic_rows.student, release.post_edit_weight.student]
+    params:
+      - profiles.release
+      - release.student
+      - release.synthetic_rows.student
+      - release.post_edit_weight.student
     outs: ["${run}/student"]
 
   relabel_again:
@@ -98,8 +114,7 @@ stages:
         --teacher ${run}/student --pair ${item} --out ${run}/labels-3/${item}
       deps: ["${run}/data", "${run}/signals/${item}.parquet", "${run}/student"]
       params:
-        - profiles.refine.release.attention_signal
-        - profiles.refine.release.student_rows
+        - profiles.refine
         - release.sharpness
       outs: ["${run}/labels-3/${item}"]
 
@@ -125,7 +140,7 @@ stages:
       - ${run}/refined
       - ${code}/release/thresholds.py
       - ${code}/stages/calibrate.py
-    params: [release.calibration_rows]
+    params: [profiles.release, release.calibration_rows]
     outs: ["${run}/model"]
 
   measure:
@@ -146,7 +161,7 @@ stages:
       ${stage} release behaviour --data ${run}/data --model ${run}/model
       --out ${run}/behaviour.csv
     deps: ["${run}/data", "${run}/model", "${code}/text", "${code}/highlight", "${code}/release"]
-    params: [release.behaviour_rows]
+    params: [profiles.release, release.behaviour_rows]
     outs: ["${run}/behaviour.csv"]
 
   report:

@@ -79,6 +79,16 @@ def test_a_language_that_one_system_lacks_is_left_out(qelens, tmp_path):
     assert "a.csv: left out 1" in run.stderr
 
 
+def test_varieties_stay_apart_and_a_language_can_be_chosen(qelens, tmp_path):
+    header = "source,target,target_lang\n"
+    save(tmp_path, "a.csv", f"{header}apa,water,zh-Hans\napa,,zh-Hant\napa,,de\n")
+    save(tmp_path, "b.csv", f"{header}apa,water,zh_Hans\napa,water,de\n")
+    assert json.loads(qelens("compare a.csv b.csv --json").stdout)[0]["sources"] == 2
+    run = qelens("compare a.csv b.csv --json --target-lang zh")
+    assert json.loads(run.stdout)[1]["gap"] == 0
+    assert "b.csv: left out 1 segments that are not in zh" in run.stderr
+
+
 @pytest.mark.parametrize(
     ("name", "text"),
     [

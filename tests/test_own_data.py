@@ -1,9 +1,13 @@
+import json
+
+import pandas as pd
 import pytest
 from conftest import copy_project, run_in
 
 from qelens import Highlighter, QelensError
 from qelens.corpus.tables import read_table
 from qelens.stages.own_data import train_own
+from qelens.stages.settings import Settings, overridden
 
 
 @pytest.fixture(scope="module")
@@ -41,3 +45,27 @@ def test_a_table_that_cannot_be_learned_is_refused(
     own = settings.own.model_copy(update={"table": tmp_path / "table.csv", **changes})
     with pytest.raises(QelensError, match=message):
         train_own(own, settings.training, tmp_path / "model", tmp_path)
+
+
+def test_rows_past_the_window_are_left_out_of_both_splits(settings, rows, tmp_path, caplog):
+    long = rows[:60].assign(source=[f"{n} {'apa ' * 200}" for n in range(60)])
+    pd.concat([rows[:150], long]).to_csv(tmp_path / "table.csv", index=False)
+    changes = {"table": tmp_path / "table.csv", "best_score": 5, "reading": {"score_column": 3}}
+    recipe = settings.training.model_copy(update={"epochs": 1})
+    train_own(settings.own.model_copy(update=changes), recipe, tmp_path / "model", tmp_path)
+    assert "Left out 60 rows" in caplog.text
+
+
+def test_our_own_scores_are_not_learned(settings, highlighter, tmp_path):
+    (tmp_path / "a.jsonl").write_text(json.dumps(highlighter.highlight("apa", "water")[0]))
+    own = settings.own.model_copy(update={"table": tmp_path / "a.jsonl"})
+    with pytest.raises(QelensError, match="own scores"):
+        train_own(own, settings.training, tmp_path / "model", tmp_path)
+
+
+@pytest.mark.parametrize(
+    "change", [{"attribution": {"limes": {}}}, {"release": {"student_rows": {"ru_en": 5}}}]
+)
+def test_a_misspelt_method_or_pair_is_refused(settings, change):
+    with pytest.raises(ValueError, match="is not among"):
+        Settings.model_validate(overridden(settings.model_dump(), change))

@@ -10,6 +10,7 @@ from qelens.highlight.rules import check_rules
 from qelens.records import MAX_CHARACTERS, Segment
 
 FILES = "{n, plural, one {# file} other {# files}}"
+LINK = '<x id="{}_A"/>Link<x id="{}_A"/>'
 DIRS = " in {k, plural, other {{g, select, other {# folders}}}}"
 
 
@@ -348,9 +349,14 @@ def test_a_short_number_that_may_be_in_words_is_minor():
         ("The :attribute is wrong.", "Das :Attribut ist falsch.", [":attribute"], [":Attribut"]),
         ("At least :min items", "至少:minimum个", [":min"], []),
         ("Hello, %<name>s", "Hallo, %<Name>s", ["%<name>s"], ["%<Name>s"]),
+        ("Deleted %file from %dir", "Aus %dir %file gelöscht", [], []),
+        ("%dpx for %s", "%s mit %dpx", [], ["%s", "%d"]),
+        ("%#@files@ in %@", "In %2$@: %1$#@files@", [], []),
+        ("%#@files@ here", "%#@dateien@ hier", ["%#@files@"], ["%#@dateien@"]),
+        (LINK.format("START", "CLOSE"), LINK.format("CLOSE", "START"), [], ['<x id="CLOSE_A"/>']),
     ],
 )
-def test_laravels_and_rubys_variables(source, translation, lost, added):
+def test_the_variables_of_frameworks(source, translation, lost, added):
     assert [[span[0] for span in side] for side in spans(source, translation)] == [lost, added]
 
 

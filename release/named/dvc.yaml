@@ -44,6 +44,7 @@ stages:
       params:
         - profiles.fast.release.attention_signal
         - profiles.fast.release.student_rows
+        - release.student_rows
         - release.sharpness
       outs: ["${labels}/${item}"]
 
@@ -56,7 +57,11 @@ stages:
         --labels ${labels} --teacher ${teacher}
         --checkpoints runs/checkpoints --out runs/${item}/student
       deps: ["${data}", "${labels}", "${code}/model", "${code}/release", "${code}/stages/distil.py"]
-      params: ["profiles.${item}", release.student, release.post_edit_weight.student]
+      params:
+        - profiles.${item}
+        - release.student
+        - release.post_edit_weight.student
+        - release.real_copies
       outs: ["runs/${item}/student"]
 
   calibrate:
@@ -76,7 +81,7 @@ stages:
       qelens stage --profile ensemble release join --data ${data}
       --member ${teacher} --member ${partner} --out runs/ensemble/model
     deps: ["${data}", "${teacher}", "${partner}", "${code}/stages/calibrate.py"]
-    params: [release.calibration_rows]
+    params: [profiles.ensemble, release.pairs, release.calibration_rows]
     outs: [runs/ensemble/model]
 
   measure:
@@ -102,7 +107,7 @@ stages:
         qelens stage --profile ${item} release behaviour --data ${data}
         --model runs/${item}/model --out runs/${item}/behaviour.csv
       deps: ["${data}", "runs/${item}/model", "${code}/text", "${code}/highlight", "${code}/release"]
-      params: [release.behaviour_rows]
+      params: ["profiles.${item}", release.aligner, release.aligner_layer, release.behaviour_rows]
       outs: ["runs/${item}/behaviour.csv"]
 
   report:

@@ -51,6 +51,34 @@ def test_xliff_1_segments_codes_and_states(tmp_path):
     assert "qelens (segment 2): score 30; major: source '&lt;g" in annotate(path).read_text()
 
 
+def is_flagged(unit):
+    return any(side.spans for side in check_rules(unit.segment))
+
+
+def test_only_xliff_forms_for_a_few_counts_may_leave_out_their_count(tmp_path):
+    unit = '<trans-unit id="{}"><source>%d files</source><target>Dateien</target></trans-unit>'
+    xcode = ["a|==|plural.one", "/a:dict/n:dict/zero:dict/:string", "a|==|plural.other", "a.one"]
+    group = '<group restype="x-gettext-plurals">{}</group>'
+    body = "".join(map(unit.format, xcode)) + group.format(unit * 2) + group.format(unit)
+    body += unit.replace("%d files", "%d big file|%d big files").replace("Dateien", "eine|viele")
+    flagged = [int(is_flagged(u)) for u in units(save(tmp_path, "a.xlf", xliff_1(body)))]
+    assert flagged == [0, 0, 1, 1, 0, 1, 0, 0, 1]
+
+
+def test_a_bar_with_no_count_after_it_parts_no_forms(tmp_path):
+    rows = [("Move up|Move down", "Nach oben")]
+    unit = "<trans-unit><source>{}</source><target>{}</target></trans-unit>".format(*rows[0])
+    assert pairs(save(tmp_path, "a.xlf", xliff_1(unit))) == rows
+
+
+@pytest.mark.parametrize(("second", "is_wrong"), [('x="2"', False), ('x="1"', True), ("", False)])
+def test_tmx_codes_match_by_number_if_all_have_one(second, is_wrong, tmp_path):
+    texts = {"en": '<ph x="1"/> pays <ph x="2"/>', "de": f'<ph x="1"/> zahlt <ph {second}/>'}
+    variants = "".join(f'<tuv xml:lang="{tag}"><seg>{t}</seg></tuv>' for tag, t in texts.items())
+    (unit,) = units(save(tmp_path, "a.tmx", tmx(f"<tu>{variants}</tu>")))
+    assert is_flagged(unit) == is_wrong
+
+
 def test_trados_and_memoq_states_and_tracked_changes(tmp_path):
     sdl, mq = 'xmlns:sdl="http://sdl.com/FileTypes/SdlXliff/1.0"', 'xmlns:mq="MQXliff"'
     body = f"""<trans-unit id="a" {sdl}><source>A B</source>
@@ -152,6 +180,14 @@ def test_po_plural_forms(tmp_path):
     assert out.read_text().split("\n")[4].startswith("# qelens (form 2): score 30")
     if shutil.which("msgfmt"):
         subprocess.run(["msgfmt", "-o", tmp_path / "a.mo", out], check=True)
+
+
+@pytest.mark.parametrize("comment", ["#note", "#-----", '#msgid "x"', "#.note", "#:a.c:1", "#"])
+def test_po_comments_need_no_space_and_blank_entries_are_left_out(comment, tmp_path):
+    text = PO.replace("#: a.c:1", comment) + '\nmsgid " "\nmsgstr " "\n'
+    path, usual = save(tmp_path, "a.po", text), save(tmp_path, "b.po", PO)
+    assert units(path) == units(usual)
+    assert f"\n{comment}\n" in annotate(path).read_text()
 
 
 def test_only_a_plural_form_for_a_few_counts_may_leave_out_its_count(tmp_path):

@@ -9,6 +9,7 @@ from sample_files import annotate, pairs, save, units, write
 
 from qelens.errors import QelensError
 from qelens.formats.base import MAX_BYTES, MAX_LINE, ReadOptions
+from qelens.formats.inputs import find_inputs
 from qelens.formats.plain import ParallelText
 
 CLEAN = [("NA", "null"), ("007", "Ja, gut")]
@@ -42,13 +43,16 @@ def test_tables_as_people_save_them(text, tmp_path):
     [
         ("en,de,fr\na,b,c\n", "'en', 'de', 'fr' could be the source.*--source-column"),
         ("source,target,mt\na,b,c\n", "'target', 'mt' could be.*--translation-column"),
+        ("Source,German,Translated\na,b,TRUE\n", "'German', 'Translated' could be the translation"),
+        ("English,Translation,Source\na,b,c.cs\n", "'English', 'Source' could be the source"),
+        ("English(en),English(en) Comments\na,b\n", "found no source and translation"),
         ("left,right\na,b\n", "'left', 'right'.*--source-column"),
         ('source,target\n"open,b\nc,d\n', "line 2: a quotation mark"),
         ("source,target\né,b\n".encode("cp1252"), "--encoding"),
         ("source,target\na,b\n".encode("utf-16"), "--encoding"),
         ("source,target\n" + "a" * MAX_LINE, "line 2: a line may have"),
     ],
-    ids=range(7),
+    ids=range(10),
 )
 def test_unclear_tables_name_the_cause(text, message, tmp_path):
     with pytest.raises(QelensError, match=message):
@@ -75,6 +79,7 @@ def test_a_segment_that_reads_like_a_header_is_a_segment(row, tmp_path):
         ("source,target,en", ("en-US", "en-GB"), ("a", "b")),
         ("en,de,mt", ("en", "mt"), ("a", "c")),
         ("en,de,no", ("en", "no"), ("a", "c")),
+        ("en,zh-TW,zh-CN", ("English", "zh-Hans"), ("a", "c")),
         ("key,en,id", (None, "id"), ("b", "c")),
         ("id,en,target", ("en", "id"), ("b", "c")),
         ("source,mt,de", (None, "de"), ("a", "b")),
@@ -90,6 +95,8 @@ def test_languages_choose_columns(header, languages, expected, tmp_path):
     [
         ("source,en,de", "de", "'source', 'en' could be the source"),
         ("en,de,mt", "de", "'mt', 'de' could be the translation"),
+        ("en,zh-Hans,de", "zh-TW", "found no source and translation"),
+        ("en,pt-PT,de", "pt_BR", "found no source and translation"),
         ("ID,Source,Question", "id", "found no source and translation"),
         ("No,English,Norsk", "no", "found no source and translation"),
     ],
@@ -322,3 +329,15 @@ def test_shared_strings(tmp_path):
         units(with_shared_strings(tmp_path, strings, [(0, 1), *[(4, 4)] * 3000]))
     with pytest.raises(QelensError, match="damaged"):
         units(with_shared_strings(tmp_path, strings, [(0, 1), (2, 9)]))
+
+
+def test_broken_json_stops_a_folder_only_if_it_may_hold_segments(tmp_path):
+    write(tmp_path, "csv", CLEAN)
+    save(tmp_path, "tsconfig.json", '{ // strict\n"lib": [], "target": "es2022"}')
+    save(tmp_path, "empty.json", "")
+    notices = []
+    with find_inputs([tmp_path], ReadOptions(), tell=notices.append) as inputs:
+        assert (len(inputs), len(notices)) == (1, 2)
+    save(tmp_path, "cut.json", '[{"source": "a')
+    with pytest.raises(QelensError, match="not valid JSON"), find_inputs([tmp_path], ReadOptions()):
+        pass

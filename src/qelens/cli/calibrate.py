@@ -68,7 +68,7 @@ def calibrate(
         reviewed = open_document(post_edited, options) if post_edited else None
         judgements = read_judgements(document, reviewed, good_score, scoring.tell)
         with scoring.start_run(folder, None, pretokenized, cache) as run:
-            scored = list(run.score(document))
+            scored = list(run.score(document.units()))
     judged = [
         team.Judged(unit.segment, result, judgement.bad, judgement.score)
         if isinstance(judgement, Rating)

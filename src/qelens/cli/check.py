@@ -57,7 +57,7 @@ def check(
         gate = Gate(floor, fail_on, fail_untranslated)
         for input_ in inputs:
             document = input_.open()
-            for unit, result in run.score(document):
+            for unit, result in run.score(document.units()):
                 reasons = gate.reasons(result)
                 failed += bool(reasons)
                 for reason in reasons:

@@ -2,6 +2,7 @@
 
 import json
 from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import asdict, replace
 from itertools import product
@@ -15,7 +16,7 @@ from qelens.cli.tables import print_table
 from qelens.errors import QelensError
 
 if TYPE_CHECKING:
-    from qelens.formats.base import Scored
+    from qelens.formats.base import Scored, Unit
     from qelens.formats.inputs import Input
     from qelens.highlight.systems import Outcomes, Standing
 
@@ -63,7 +64,7 @@ def compare(
             inputs[name] = stack.enter_context(find_inputs([file], own, translations, scoring.tell))
         run = stack.enter_context(scoring.start_run(model, None, pretokenized, cache))
         systems = {
-            name: _outcomes(name, (row for one in found for row in run.score(one.open())))
+            name: _outcomes(name, run.score(_units(name, found, target_lang)))
             for name, found in inputs.items()
         }
     ranked = standings(systems)
@@ -77,15 +78,28 @@ def compare(
         print_table([header, *map(_row, ranked)])
 
 
+def _units(name: str, inputs: list[Input], language: str | None) -> Iterator[Unit]:
+    from qelens.text.language_tags import matching_tags, normal_tag
+
+    others = 0
+    for unit in (unit for input_ in inputs for unit in input_.open().units()):
+        if not language or matching_tags(language, [normal_tag(unit.segment.target_lang or "")]):
+            yield unit
+        else:
+            others += 1
+    if others:
+        scoring.tell(f"{name}: left out {others:,} segments that are not in {language}")
+
+
 def _outcomes(name: str, scored: Scored) -> Outcomes:
     """What a system left untranslated scores 0, as it would otherwise gain by giving up."""
     from qelens.formats.findings import status
-    from qelens.text.language_tags import base_language
+    from qelens.text.language_tags import normal_tag
 
     outcomes, errors = defaultdict(list), 0
     for unit, result in scored:
         source, state = " ".join(result["source"].split()), status(result)
-        key = source, base_language(unit.segment.target_lang or "")
+        key = source, normal_tag(unit.segment.target_lang or "")
         if source and (state == "untranslated" or not result["translation"]):  # or null, in JSON
             outcomes[key].append((0.0, 1.0, 1.0))
         elif result["score"] is None:

@@ -79,7 +79,7 @@ def highlight(
                 elif format_ == ANNOTATED:
                     for number, input_ in enumerate(inputs):
                         document = input_.open()
-                        document.annotate(run.score(document), workspace / str(number))
+                        document.annotate(run.score(document.units()), workspace / str(number))
                 else:
                     with (workspace / "0").open("wb") as file:
                         WRITERS[format_](named, file)
@@ -194,5 +194,5 @@ def _scored_files(
 
     for input_ in inputs:
         document = input_.open()
-        scored = run.score(document)
+        scored = run.score(document.units())
         yield document.name, prefixed(document.name, scored) if prefix_ids else scored

@@ -1,7 +1,7 @@
 """The options and the set-up that the commands which score files have in common."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import fields
 from functools import partial
@@ -15,7 +15,7 @@ from typer.core import TyperCommand
 from qelens.errors import QelensError
 
 if TYPE_CHECKING:
-    from qelens.formats.base import Document, ReadOptions, Scored
+    from qelens.formats.base import ReadOptions, Scored, Unit
     from qelens.highlight.jobs import Job
     from qelens.model.manifest import Thresholds
 
@@ -77,16 +77,16 @@ def tell(message: str) -> None:
 
 
 class Run:
-    """Scores documents, with a progress bar and a count of what was found."""
+    """Scores units, with a progress bar and a count of what was found."""
 
     def __init__(self, job: Job, bar: Any, thresholds: Thresholds) -> None:
         self._job, self._bar, self.thresholds = job, bar, thresholds
         self.counts: Counter[str] = Counter()
 
-    def score(self, document: Document) -> Scored:
+    def score(self, units: Iterable[Unit]) -> Scored:
         from qelens.formats.findings import status
 
-        for unit, result in self._job.run(document.units()):
+        for unit, result in self._job.run(units):
             self.counts[status(result)] += 1
             self._bar.update()
             yield unit, result

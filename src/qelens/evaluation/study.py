@@ -11,6 +11,7 @@ import pandas as pd
 
 from qelens.corpus.frequencies import count_words, read_counts
 from qelens.corpus.tables import MLQE_PE, read_table
+from qelens.errors import QelensError
 from qelens.evaluation import by_layer
 from qelens.evaluation.comparison import REFERENCE, ByMethod, Setting, by_setting
 from qelens.evaluation.stored import Stored
@@ -39,11 +40,10 @@ class Study:
 
     def of_da_model(self, pair: str, split: str, method: str | None) -> Stored:
         wanted = (MLQE_PE, pair, "da", split, method)
-        return next(
-            stored
-            for stored in self.results
-            if ((o := stored.origin).dataset, o.pair, o.objective, o.split, o.method) == wanted
-        )
+        for stored in self.results:
+            if ((o := stored.origin).dataset, o.pair, o.objective, o.split, o.method) == wanted:
+                return stored
+        raise QelensError(f"The report needs {method} on {pair}. Add it to paper.methods.")
 
     @cached_property
     def at_layers(self) -> dict[str, Scored]:

@@ -2,9 +2,9 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +36,16 @@ class ReadOptions:
     score_column: str | None = None
     no_header: bool = False
     sheet: str | None = None
+
+    @classmethod
+    def from_settings(cls, settings: Mapping[str, Any]) -> ReadOptions:
+        """From YAML or JSON, where a column or sheet such as 3 is a number."""
+        names = [known.name for known in fields(cls)]
+        if unknown := sorted(settings.keys() - names):
+            raise QelensError(f"{unknown[0]!r} is not an option. Use {', '.join(names)}.")
+        given: dict[str, Any] = {k: str(v) for k, v in settings.items() if v is not None}
+        given["no_header"] = given.get("no_header", "").lower() in ("true", "1")
+        return cls(**given)
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from qelens.formats.column_names import (
     chosen_columns,
     listed,
     named_columns,
+    parse_name,
     parse_names,
     plain,
 )
@@ -108,6 +109,12 @@ def find_columns(names: Sequence[str], options: ReadOptions) -> Columns | None:
     index = {role: found[0] for role, found in candidates.items() if found}
     if index["source"] == index["translation"]:
         return None
+    if unused := [i for i in spare if i not in index.values()]:
+        _refuse_false_friends(index, unused, names, chosen)
+        if not notices and not chosen.keys() & SIDES and not tags.keys() & index.values():
+            notices.append(
+                f"passed over {listed([names[i] for i in unused])}; see --translation-column"
+            )
     languages = {role: tags[index[role]] for role in SIDES if index[role] in tags}
     return Columns(index, languages, notices, unclear)
 
@@ -124,6 +131,18 @@ def _ambiguity(role: str, columns: list[int], names: Sequence[str]) -> QelensErr
         f"any of {listed([names[i] for i in columns])} could be the {name}. "
         f"Choose one with --{name}-column."
     )
+
+
+def _refuse_false_friends(
+    index: dict[str, int], unused: list[int], names: Sequence[str], chosen: dict[str, str]
+) -> None:
+    """Beside a language's column, "Translated" may be a status, and a late "Source" an origin."""
+    source, translation = index["source"], index["translation"]
+    if "translation" not in chosen and plain(names[translation]) == "translated":
+        raise _ambiguity("translation", [*unused, translation], names)
+    is_late = unused[0] < translation < source and parse_name(names[source]) == ("source", None)
+    if "source" not in chosen and is_late:
+        raise _ambiguity("source", [unused[0], source], names)
 
 
 def _languages_passed_over(

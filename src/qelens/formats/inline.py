@@ -27,7 +27,9 @@ class Content(NamedTuple):
 class InlineReader:
     """Reads one side of a unit in order, as a marker may open in one segment and end in another."""
 
-    def __init__(self, translate: bool = True) -> None:
+    def __init__(self, translate: bool = True, ph_id: str = "id") -> None:
+        """`ph_id` is the attribute that tells one <ph> from another."""
+        self._ph_id = ph_id
         self._markers: dict[str | None, bool] = {None: translate}
 
     def read(self, element: Element) -> Content:
@@ -48,7 +50,7 @@ class InlineReader:
         for child in element:
             name = local_name(child)
             if name in _CODES:
-                yield part(f"<{name}{_identity(child)}/>")
+                yield part(f"<{name}{_identity(child, self._ph_id if name == 'ph' else 'id')}/>")
             elif name in _WRAPPERS:
                 yield part(f"<{name}{_identity(child)}>")
                 yield from self._parts(child, inherited)
@@ -65,8 +67,8 @@ class InlineReader:
             yield part(child.tail)
 
 
-def _identity(code: Element) -> str:
-    id_ = re.sub(r"""[\s<>"']""", "_", code.get("id") or code.get("startRef") or "")
+def _identity(code: Element, attribute: str = "id") -> str:
+    id_ = re.sub(r"""[\s<>"']""", "_", code.get(attribute) or code.get("startRef") or "")
     return id_ and f' id="{id_}"'
 
 

@@ -1,6 +1,7 @@
 """JSON and JSON Lines: an object for each segment."""
 
 import json
+import re
 from collections.abc import Iterator
 from functools import lru_cache, partial
 from itertools import islice
@@ -21,10 +22,13 @@ from qelens.formats.base import (
     read_whole,
     wrong_encoding,
 )
+from qelens.formats.column_names import named_columns, parse_name
 from qelens.formats.columns import NoColumnsError, find_columns, no_columns
 from qelens.records import Result, Segment
 
 _FIRST_ROWS = 100  # if none of these is a segment, the file is something else
+
+_KEY = re.compile(r"""[{,]\s*+["']?([^"'{},:]{1,60}+)["']?\s*+:""")
 
 _columns_of = lru_cache(maxsize=64)(find_columns)
 _dumps = partial(simplejson.dumps, ensure_ascii=False, allow_nan=True)
@@ -109,7 +113,7 @@ class Json(_Objects):
         except (UnicodeError, LookupError) as error:
             raise wrong_encoding(path, options.encoding) from error
         except (ValueError, RecursionError) as error:
-            raise QelensError(
+            raise (QelensError if _may_hold_segments(text, options) else NoColumnsError)(
                 f"{path.name} is not valid JSON: {_reason(error)}, on line "
                 f"{getattr(error, 'lineno', 1)}. For an object a line, use --input-format jsonl."
             ) from error
@@ -133,6 +137,14 @@ class Json(_Objects):
                 _add_findings(unit.anchor, result)
         text = _dumps(self._root, indent=2) + "\n"
         out.write_text(text, encoding="utf-8", errors="backslashreplace")
+
+
+def _may_hold_segments(broken: str, options: ReadOptions) -> bool:
+    """A tsconfig.json with comments does not, and need not stop its folder."""
+    keys = list(set(_KEY.findall(broken)))
+    if options.source_column:
+        return bool(named_columns(options.source_column, keys))
+    return any(role == "source" or language for role, language in map(parse_name, keys))
 
 
 def _bad_row(line: int, problem: str, row: dict[str, Any] | None = None) -> Unit:

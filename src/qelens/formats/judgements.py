@@ -31,11 +31,7 @@ def read_judgements(
             if "score" in units[0].fields and not document.options.post_edit_column:
                 tell(f"{document.name}: took the post-edits and not the scores; see --score-column")
             return [*edits]
-        if document.is_report:
-            raise QelensError(
-                f"{document.name} holds qelens's own scores. Name the column of yours with "
-                "--score-column."
-            )
+    refuse_own_scores(document, "--score-column")
     scores = [given_score(unit, document.name) for unit in units]
     given = [score for score in scores if score is not None]
     if not given:
@@ -50,6 +46,13 @@ def read_judgements(
         )
     lowest = 70 if good_score is None else good_score
     return [None if score is None else Rating(score, score < lowest) for score in scores]
+
+
+def refuse_own_scores(document: Document, option: str) -> None:
+    if document.is_report and not document.options.score_column:
+        raise QelensError(
+            f"{document.name} holds qelens's own scores. Name the column of yours with {option}."
+        )
 
 
 def _post_edits(units: list[Unit], reviewed: Document) -> list[str | None]:

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import polib
 
@@ -28,6 +29,7 @@ from qelens.records import Segment
 _MAX_ENTRY_LINES = 5000
 _COUNTS, _MANY_COUNTS = range(200), 5  # a form for that many must show which one it means
 _EARLIER = re.compile(rf"# {findings.TOOL}(?: \(form \d+\))?: (?:score \d|error:|\.\.\. )".encode())
+_COMMENT = re.compile(rb"(?m)^[ \t]*+#(?!~[ |])[^\r\n]*+")  # but for an obsolete entry
 # Editors wrap a longer comment, and its later lines would then pass for a translator's own.
 _WRAPPER = textwrap.TextWrapper(
     76, initial_indent="# ", subsequent_indent=f"# {findings.TOOL}: ... ", break_on_hyphens=False
@@ -54,13 +56,14 @@ class Po(Document):
                     f"{MAX_LINE:,} bytes."
                 )
         try:
-            self._catalogue = polib.pofile(str(path))
+            self._catalogue = _parse(self._content)
         except UnicodeError as error:
             raise QelensError(
                 f"{path.name} is not in the charset that its header names."
             ) from error
         except (OSError, ValueError, IndexError) as error:
-            raise QelensError(f"{path.name} is not a valid PO file: {error}") from error
+            reason = re.sub(r" in po file .*(?= \(line)", "", str(error))
+            raise QelensError(f"{path.name} is not a valid PO file: {reason}") from error
 
     def _read(self) -> Iterator[Unit]:
         header = self._catalogue.metadata
@@ -80,7 +83,7 @@ class Po(Document):
                 source = entry.msgid_plural if is_plural else entry.msgid
                 implies_count = form is not None and not (is_plural and form in general)
                 segment = Segment(source, text, next(positions), *languages, implies_count)
-                if entry.msgid not in _CREDITS and entry.msgctxt not in _CREDITS:
+                if entry.msgid.strip() and {entry.msgid, entry.msgctxt}.isdisjoint(_CREDITS):
                     yield Unit(segment, line, None if text else UNTRANSLATED, form)
 
     def annotate(self, scored: Scored, out: Path) -> None:
@@ -100,6 +103,14 @@ class Po(Document):
                 file.writelines(comment + ending for comment in comments.get(number, []))
                 if not _EARLIER.match(line):
                     file.write(line)
+
+
+def _parse(content: bytes) -> polib.POFile:
+    """polib refuses a comment with no space after its mark, which gettext allows."""
+    with TemporaryDirectory() as scratch:  # from a string, it would also break lines at U+2028
+        plain = Path(scratch, "plain.po")
+        plain.write_bytes(_COMMENT.sub(b"# -", content.removeprefix(codecs.BOM_UTF8)))
+        return polib.pofile(str(plain))
 
 
 def _forms_of_counts(plural_forms: str) -> list[int]:

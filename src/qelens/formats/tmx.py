@@ -57,12 +57,15 @@ class Tmx(Document):
         self, unit: Element, sources: list[Element], targets: list[Element]
     ) -> Iterator[Unit]:
         """Each translation in the unit, against its first source."""
-        source = InlineReader().read(sources[0]).text if sources else ""
+        # x matches a code across languages, but some tools number only one side.
+        codes = (code for text in sources[:1] + targets for code in text.iter(f"{self._ns}ph"))
+        read = InlineReader(ph_id="x" if all(code.get("x") for code in codes) else "id").read
+        source = read(sources[0]).text if sources else ""
         segment = Segment(source, "", unit.get("tuid"), self._source_lang, self._target_lang)
         if sources and not targets:
             yield Unit(segment, unit.sourceline, UNTRANSLATED, unit)
         for number, target in enumerate(targets, start=1):
-            text = InlineReader().read(target).text
+            text = read(target).text
             id_ = segment.id and (segment.id if len(targets) == 1 else f"{segment.id}#{number}")
             problem = None if text.strip() else UNTRANSLATED
             yield Unit(replace(segment, translation=text, id=id_), target.sourceline, problem, unit)

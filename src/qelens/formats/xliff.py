@@ -1,7 +1,6 @@
 """XLIFF 1.2 and 2.x, and dialects such as SDLXLIFF. Findings go back as notes."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 from lxml import etree
@@ -11,6 +10,7 @@ from qelens.formats import findings
 from qelens.formats.base import UNTRANSLATED, Document, ReadOptions, Scored, Unit, read_whole
 from qelens.formats.inline import Content, InlineReader
 from qelens.formats.xliff_dialects import FINISHED, NOT_STARTED, segment_states, unit_state
+from qelens.formats.xliff_plurals import implies_count, plural_forms
 from qelens.formats.xml_files import (
     XML_LANG,
     Element,
@@ -21,9 +21,6 @@ from qelens.formats.xml_files import (
     remove,
 )
 from qelens.records import Segment
-
-_MOST_FORMS = 6  # in Arabic
-_PLURAL_GROUP = "x-gettext-plurals"
 
 # A segment's own id, its source, its target if it has one, its state and its line.
 _Part = tuple[str | None, Content, Content | None, str | None, int]
@@ -61,7 +58,7 @@ class Xliff(Document):
             if len(parts) > 1:
                 id_ = f"{id_}#{own_id or position}"
             text = target.text if target else ""
-            plural = unit.getparent().get("restype") == _PLURAL_GROUP
+            plural = implies_count(unit)
             segment = Segment(
                 source.text, text, id_, source_lang, target_lang, plural, source.protected
             )
@@ -71,7 +68,7 @@ class Xliff(Document):
                 if not source.is_only_codes:  # which need no translation
                     yield Unit(segment, line, UNTRANSLATED, unit)
             else:
-                yield from (Unit(form, line, None, unit) for form in _plural_forms(segment))
+                yield from (Unit(form, line, None, unit) for form in plural_forms(segment))
 
     def _parts_1(self, unit: Element, translate: bool) -> Iterator[_Part]:
         source, segmented, target = (
@@ -140,30 +137,3 @@ def _label(unit: Unit) -> str:
     """Which of its unit's segments or plural forms a note is about, if there are several."""
     own = (unit.segment.id or "").removeprefix(unit.anchor.get("id", ""))
     return own and f"(segment {own.removeprefix('#')})"
-
-
-def _plural_forms(segment: Segment) -> list[Segment]:
-    """Symfony and Laravel keep a message's forms in one string: "%n% apple|%n% apples"."""
-    sources = segment.source.split("|")
-    forms = segment.translation.split("|")
-    if len(sources) != 2 or len(forms) > _MOST_FORMS or not _are_forms(*sources):
-        return [segment]
-    if len(forms) == 1:
-        return [replace(segment, source=sources[1], plural=True)]
-    return [
-        replace(
-            segment,
-            source=sources[min(n, 1)],
-            translation=form,
-            id=f"{segment.id}[{n}]",
-            plural=True,
-        )
-        for n, form in enumerate(forms)
-    ]
-
-
-def _are_forms(one: str, many: str) -> bool:
-    """A bar between unlike texts, or with spaces round it, is just a bar."""
-    words, others = set(one.split()), set(many.split())
-    alike = len(words & others) >= len(words) / 2
-    return alike and one == one.strip() and many == many.strip() and len(words) > 1

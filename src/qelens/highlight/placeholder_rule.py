@@ -24,9 +24,11 @@ _COUNT = re.compile(
     re.IGNORECASE,
 )
 _SIGN_AFTER = re.compile(r"\s?(?:(%)(?![{(\w])|(?:US)?\$(?![{(a-z])|USD)")
+_PERCENT_NAME = re.compile("%[a-z_]{3,}+")
 _SHY = re.compile("%L?n|:[a-z_]++")
 # In XLIFF and TMX, the code that ends what another began.
 _OPENERS = {"ept": "bpt", "ex": "bx", "ec": "sc"}
+_ANGULAR_CODE = re.compile(r"^<x (START|CLOSE)_(\w+?)(?:_\d+)?>$")
 
 
 def placeholders_of(segment: Segment) -> Sides:
@@ -98,7 +100,15 @@ def _mismatched(segment: Segment, sides: Sides) -> Sides:
     if lost or added or order_unknown:
         return lost, added
     checks = (_misnested, _ended_early)
-    return [], _swapped(source, target) + [f for c in checks if not c(source) for f in c(target)]
+    swapped = [] if _are_names(segment, source) else _swapped(source, target)
+    return [], swapped + [f for c in checks if not c(source) for f in c(target)]
+
+
+def _are_names(segment: Segment, source: list[Placeholder]) -> bool:
+    """Drupal's %file and %dir look like %f and %d, but go in any order."""
+    kept = set(_PERCENT_NAME.findall(segment.translation))
+    names = (_PERCENT_NAME.match(segment.source, f.start) for f in filter(_is_next, source))
+    return all(name and name[0] in kept for name in names)
 
 
 def _with_keys(side: list[Placeholder]) -> list[Placeholder]:
@@ -179,14 +189,19 @@ def _swapped(source: list[Placeholder], target: list[Placeholder]) -> list[Place
 
 def _ended_early(side: list[Placeholder]) -> list[Placeholder]:
     """Paired codes may overlap, but not end before they begin."""
-    present, begun = set(map(_key, side)), set()
-    for found in side:
-        name, *id_ = _key(found).strip("<>").split(" ")
+    keys = [_ANGULAR_CODE.sub(_as_paired_code, _key(found)) for found in side]
+    present, begun = set(keys), set()
+    for found, key in zip(side, keys, strict=True):
+        name, *id_ = key.strip("<>").split(" ")
         opener = f"<{' '.join([_OPENERS.get(name, '?'), *id_])}>"
         if opener in present and opener not in begun:
             return [found]
-        begun.add(found.key)
+        begun.add(key)
     return []
+
+
+def _as_paired_code(code: re.Match[str]) -> str:
+    return f"<{'bx' if code[1] == 'START' else 'ex'} {code[2]}>"
 
 
 def _misnested(side: list[Placeholder]) -> list[Placeholder]:

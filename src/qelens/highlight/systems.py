@@ -1,5 +1,6 @@
 """Mean scores of translation systems on the same sources, and how sure their gaps are."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -7,6 +8,7 @@ import numpy as np
 from scipy.stats import t
 
 from qelens.errors import QelensError
+from qelens.text.language_tags import base_language
 
 _LEAST_FOR_GAPS = 30  # scores are far from normal, so a t-test on fewer is not to be trusted
 
@@ -29,7 +31,7 @@ class Standing:
 
 def standings(systems: Mapping[str, Outcomes]) -> list[Standing]:
     """Best first. A source counts once, as its repeats are no new evidence."""
-    systems = _with_languages(systems)
+    systems = _with_languages(_without_varieties(systems))
     first, *rest = systems.values()
     sources = [source for source in first if all(source in other for other in rest)]
     if not sources:
@@ -46,6 +48,23 @@ def standings(systems: Mapping[str, Outcomes]) -> list[Standing]:
         return Standing(name, len(sources), score, hter, major, *gap)
 
     return list(map(standing, (best, *others)))
+
+
+def _without_varieties(systems: Mapping[str, Outcomes]) -> Mapping[str, Outcomes]:
+    """Systems may tag a language differently, but one system's pt-BR and pt-PT stay apart."""
+    divided = {
+        base
+        for own in systems.values()
+        for base, tags in Counter(map(base_language, {tag for _, tag in own})).items()
+        if tags > 1
+    }
+    return {
+        name: {
+            (source, tag if base_language(tag) in divided else base_language(tag)): rows
+            for (source, tag), rows in own.items()
+        }
+        for name, own in systems.items()
+    }
 
 
 def _with_languages(systems: Mapping[str, Outcomes]) -> Mapping[str, Outcomes]:

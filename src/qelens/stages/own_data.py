@@ -10,8 +10,8 @@ import pandas as pd
 from qelens.corpus.tables import table_path, write_table
 from qelens.errors import QelensError
 from qelens.formats import open_document
-from qelens.formats.base import ReadOptions
-from qelens.formats.judgements import given_score
+from qelens.formats.base import ReadOptions, naming
+from qelens.formats.judgements import given_score, refuse_own_scores
 from qelens.model.folder import copy_model
 from qelens.model.manifest import Manifest
 from qelens.model.recipe import Recipe
@@ -43,19 +43,19 @@ def train_own(settings: OwnSettings, recipe: Recipe, out: Path, checkpoints: Pat
         manifest = Manifest.read(model)
         copy_model(model, out, manifest.model_copy(update={"supervision": SUPERVISION}))
     log.info(
-        "Trained on %d rows. Pearson is %.3f on the %d held back, which also chose the epoch.\n"
+        "Pearson is %.3f on the dev rows, which were held back but chose the epoch.\n"
         "With no word tags to choose by, %s uses the default layer and thresholds. "
         "`qelens calibrate` fits thresholds to your post-edits or scores.",
-        len(splits["train"]), manifest.dev_metrics["checkpoint_score"], len(splits["dev"]), out,
-    )  # fmt: skip
+        manifest.dev_metrics["checkpoint_score"],
+        out,
+    )
 
 
 def _read_rows(settings: OwnSettings) -> pd.DataFrame:
-    try:
-        options = ReadOptions(**settings.reading)
-    except TypeError as error:
-        raise QelensError(f"own.reading: {error}") from error
+    with naming("own.reading"):
+        options = ReadOptions.from_settings(settings.reading)
     document, rows, left_out = open_document(settings.table, options), [], 0
+    refuse_own_scores(document, "own.reading.score_column")
     for unit in document.units():
         texts = (unit.segment.source, unit.segment.translation)
         source, translation = (" ".join(split_words(text).pieces) for text in texts)

@@ -3,9 +3,11 @@
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import Field, ValidationError
+from pydantic import Field, ValidationError, model_validator
 from ruamel.yaml import YAML
 
+from qelens.attribution import method_names
+from qelens.corpus.mlqe_pe import PAIRS
 from qelens.errors import QelensError
 from qelens.model.manifest import EncoderName, Strict
 from qelens.model.recipe import Recipe
@@ -71,9 +73,9 @@ class ReleaseSettings(Strict):
     sharpness: float = Field(gt=0)
     synthetic_rows: dict[str, int]  # for the teacher and the student
     post_edit_weight: dict[str, float]  # likewise
-    real_copies: int = Field(default=1, ge=1)  # of each train row; lowers the synthetic share
+    real_copies: int = Field(ge=1)
     teacher: Recipe
-    attention_signal: bool = True  # from the teacher, beside its word head; it needs gradients
+    attention_signal: bool
     student_rows: dict[str, int] = Field(default_factory=dict)
     student: Recipe
     calibration_rows: int | None = None
@@ -97,6 +99,19 @@ class Settings(Strict):
     own: OwnSettings
     release: ReleaseSettings
     registry: RegistrySettings
+
+    @model_validator(mode="after")
+    def _check_names(self) -> Settings:
+        """A misspelt key would otherwise do nothing."""
+        pairs = [*PAIRS, *self.release.pairs, *self.paper.pairs]
+        for where, given, known in (
+            ("attribution", self.attribution, method_names() + self.methods + self.paper.methods),
+            ("release.student_rows", self.release.student_rows, pairs),
+            ("paper.frequencies", self.paper.frequencies, "-".join(pairs).split("-")),
+        ):
+            if unknown := sorted(given.keys() - known):
+                raise ValueError(f"{where}: {unknown[0]} is not among {sorted(set(known))}")
+        return self
 
     def for_method(self, method: str) -> MethodSettings:
         settings = self.attribution.get(method, MethodSettings())

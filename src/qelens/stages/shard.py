@@ -105,7 +105,7 @@ def publish(file: Path, url: str) -> None:
 
 def _document(corpus: Path, options: dict[str, Any]) -> Document:
     (path,) = corpus.iterdir()
-    document = open_document(path, ReadOptions(**options))
+    document = open_document(path, ReadOptions.from_settings(options))
     document.name = path.name
     return document
 

@@ -1,6 +1,7 @@
 """Fine-tuning: a sentence model or the supervised baseline."""
 
 import hashlib
+import logging
 import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -24,6 +25,8 @@ from qelens.model.network import DA, HTER, Network, to_quality
 from qelens.model.recipe import Recipe
 from qelens.model.training import fit
 from qelens.text.subwords import Pair
+
+log = logging.getLogger(__name__)
 
 _DISTILLED = (
     "DA scores, HTER, MT log-probabilities, a pretrained aligner, post-edits as clean text, "
@@ -85,9 +88,8 @@ def train_on(
 
     with tempfile.TemporaryDirectory() as scratch, atomic_output(out) as draft:
         model = new_model(pairs, objective, recipe, Path(scratch))
-        window = model.network.encoder.window
-        examples = [example for example in prepare(model) if len(example.pair) <= window]
         dev = [sample(read_table(data, pair, "dev"), recipe.dev_rows) for pair in pairs]
+        examples, dev = _within_window(model, prepare(model), dev)
         best = fit(model, examples, recipe, lambda: _dev_score(model, dev), checkpoint)
         if model.network.word_head is None:
             _derive_other_score(model, pd.concat(dev))
@@ -166,6 +168,21 @@ def partial_copies(examples: Sequence[Example], recipe: Recipe) -> list[Example]
         return replace(example, pair=example.pair.keeping(kept.tolist()))
 
     return [partial(e) for e in list(examples) * recipe.partial_copies if e.pair.word_count > 1]
+
+
+def _within_window(
+    model: Model, examples: list[Example], dev: list[pd.DataFrame]
+) -> tuple[list[Example], list[pd.DataFrame]]:
+    window = model.network.encoder.window
+    short = [example for example in examples if len(example.pair) <= window]
+    short_dev = [rows[[len(pair) <= window for pair in encode(model, rows)]] for rows in dev]
+    if not short or min(map(len, short_dev)) < 2:
+        raise QelensError(f"Too few rows fit in {window} subwords. Split them into sentences.")
+    dev_rows = sum(map(len, short_dev))
+    if left_out := len(examples) - len(short) + sum(map(len, dev)) - dev_rows:
+        log.warning("Left out %d rows of over %d subwords.", left_out, window)
+    log.info("Training on %d rows, with %d dev rows.", len(short), dev_rows)
+    return short, short_dev
 
 
 def _dev_score(model: Model, tables: list[pd.DataFrame]) -> float:

@@ -24,6 +24,8 @@ _VARIETIES = {
 }  # fmt: skip
 # As a column's whole name, these mean an identifier, a row number and a machine translation.
 _NOT_LANGUAGES = ("id", "no", "mt")
+_REMARKS = re.compile(r"\b(?:comment|note|status|context|description)s?\b", re.IGNORECASE)
+_CHINESE_SCRIPTS = {"cn": "hans", "sg": "hans", "tw": "hant", "hk": "hant", "mo": "hant"}
 
 
 @lru_cache(maxsize=256)
@@ -50,7 +52,7 @@ def language_code(tag: str | None) -> str | None:
 def language_named(name: str) -> str | None:
     """The tag for "de", "pt_BR", "German", "Swiss German" or "German (de-AT)", and else None."""
     words = re.findall(r"[\w-]+", _plain(name))
-    if not words or (len(words) == 1 and words[0] in _NOT_LANGUAGES):
+    if not words or (len(words) == 1 and words[0] in _NOT_LANGUAGES) or _REMARKS.search(name):
         return None
     tag = _TAG.fullmatch(words[-1])
     if tag and tag[1] in _CODES.values() and (len(words) == 1 or _CODES.get(words[0]) == tag[1]):
@@ -62,6 +64,20 @@ def language_named(name: str) -> str | None:
 
 
 def matching_tags(wanted: str, tags: Iterable[str]) -> set[str]:
-    """The tag itself if it is there, and otherwise the same language in any region."""
+    """The tag itself if it is there, or else those that name no other script or region."""
     wanted, present = normal_tag(wanted), set(tags)
-    return present & {wanted} or {t for t in present if base_language(t) == base_language(wanted)}
+
+    def agrees(tag: str) -> bool:
+        own, other = _parts(tag), _parts(wanted)
+        return all(own[part] == other[part] for part in own.keys() & other.keys())
+
+    return present & {wanted} or set(filter(agrees, present))
+
+
+def _parts(tag: str) -> dict[str, str]:
+    parts = {"language": base_language(tag)}
+    for subtag in re.split("[@.]", normal_tag(tag))[0].split("-")[1:3]:
+        parts["script" if len(subtag) == 4 else "region"] = subtag
+    if parts["language"] == "zh" and parts.get("region") in _CHINESE_SCRIPTS:
+        parts.setdefault("script", _CHINESE_SCRIPTS[parts["region"]])
+    return parts

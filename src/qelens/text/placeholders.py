@@ -33,7 +33,8 @@ _COMMON = rf"""
         | % L?[1-9] (?![\d$]|[.,]\d|(?!m){_PRINTF_TYPE}) )  # Qt's %1m is minutes
     | (?P<colon> (?<![^\s"“„«(\[]) : [A-Za-z][a-z_]++ (?![:A-Za-z0-9À-ɏ]) )  # Laravel's :name
     | (?P<printf> % (?P<position>\d{{1,2}}\$)? (?:(?<!\d%)[',](?=\.|[lz]*[du]\b))?
-        [-+\#0]? (?:\d{{1,2}}|\*)? (?:\.(?:\d{{1,3}}|\*))? (?P<type>{_PRINTF_TYPE}) )
+        [-+\#0]? (?:\d{{1,2}}|\*)? (?:\.(?:\d{{1,3}}|\*))? (?P<type>{_PRINTF_TYPE})
+        (?P<variable> (?<=\#@) \w++@ )? )  # Apple's %#@files@
 """
 # ICU's {n, plural, one {# file} other {# files}}: the branches are text, and the rest is not.
 _CHOICE = r"""
@@ -74,7 +75,7 @@ class Placeholder(NamedTuple):
     is_markup: bool  # Markup wraps words; a variable stands in for one.
     # Equal for two spellings of one placeholder. None if a translation is free to drop it.
     key: str | None = None
-    inner_keys: tuple[str, ...] = ()  # a tag's link, and the variables in its attributes
+    inner_keys: tuple[str, ...] = ()  # a tag's link and variables, or an argument's name
     subject: str | None = None  # of an ICU choice
     selector: str | None = None  # of the ICU branch that it opens
     counted: str | None = None  # the subject that a # shows
@@ -135,7 +136,8 @@ def _interpret(match: re.Match[str], closed: set[str]) -> Placeholder | None:
         case "printf" if not _PERCENTAGE.match(match.string, start):
             kind = match["type"].replace("i", "d")
             position = match["position"] if kind != "m" else None  # %m takes no argument
-            return Placeholder(start, end, False, f"%{position or ''}{kind}")
+            variable = tuple(filter(None, [match["variable"]]))
+            return Placeholder(start, end, False, f"%{position or ''}{kind}", variable)
         case "choice":
             # A language with no plural forms may show the bare count.
             subject = match["subject"]
