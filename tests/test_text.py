@@ -127,10 +127,15 @@ def test_a_vocabulary_with_other_special_subwords_is_refused(tmp_path):
     [
         ["Es endete am 2. Oktober. ", "Sie vermuteten einen Fehler."],
         ["We flew to St. Louis . ", "It rained all day ."],
-        ["It ended on October 2. ", "They suspected a fault."],
+        ["It ended in 1902. ", "They suspected a fault."],
+        ["He met George W. Bush and Dr. Rice in the garden. ", "Nobody knew."],
+        ["Er traf in der 90. Minute ins Tor des Gegners. ", "1891 kam er nach Rom."],
+        ["It weighs ca. 5 kg, e.g. when damp. ", "iPhones weigh less."],
+        ["Step 2.\n", "Open the lid."],
+        ["यह सही है. ", "वह गलत है."],
         ["I like it. ", "Thank you. ", "Goodbye."],
     ],
 )
-def test_an_abbreviation_does_not_cut_off_the_end_of_a_sentence(sentences):
+def test_sentences_end_at_a_stop_but_not_after_an_abbreviation(sentences):
     starts = list(accumulate(map(len, sentences), initial=0))[:-1]
     assert sentence_starts("".join(sentences)) == starts

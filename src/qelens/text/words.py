@@ -15,7 +15,8 @@ NO_WORD = -1
 # What the model reads in place of a variable, so that the sentence around it stays whole.
 VARIABLE = "X"
 _UNSPACED = re.compile(r"\S+")
-_SHORT_WORD_AND_STOP = re.compile(r"\b(\w\w?) ?\. *$")
+_ABBREVIATION = regex.compile(r"(?<![\w'’-])(?:\p{Lu}\p{L}?|\p{Ll}|\d\d?) ?\. *\Z")
+_STOP_AFTER_WORD = regex.compile(r"\.(?<=\w{4}[)\"”]? ?\.) ++(?=[\d\p{Ll}])")
 # What marks a menu's key, as in Sa_ve, &Open and E&xit, but not R&D. The model does not read it.
 _MNEMONIC = regex.compile(r"_(?=[\p{L}\d])|(?<!\w)&(?=[\p{L}\d])|&(?=\p{Ll})")
 _LONGEST_LABEL = 80
@@ -71,16 +72,13 @@ def split_words(text: str, pretokenized: bool = False) -> Words:
 
 
 def sentence_starts(text: str) -> list[int]:
-    """ICU's, but for those inside a sentence's last words, as in "am 2. Mai." or "St. Louis."."""
-    return [
-        start
-        for start, end in pairwise(_boundaries(SentenceBreaker(text, "und")))
-        if not (
-            (short := _SHORT_WORD_AND_STOP.search(text, max(0, start - 6), start))
-            and not short[1].islower()
-            and len(text[start:end].replace(" .", ".").split()) <= 2
-        )
-    ]
+    """ICU's, mended: it cuts "George W. Bush" and "am 2. Mai", and not "aus. 1891 kam er".
+
+    A cut that is missed only joins two sentences, and a false one can misalign both.
+    """
+    starts = _boundaries(SentenceBreaker(text, "und"))[:-1]
+    sure = {at for at in starts if not _ABBREVIATION.search(text, max(0, at - 6), at)}
+    return sorted(sure.union(stop.end() for stop in _STOP_AFTER_WORD.finditer(text)))
 
 
 def _pieces(text: str, start: int, end: int, is_label: bool) -> list[tuple[str, int, int]]:
