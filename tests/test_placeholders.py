@@ -18,7 +18,7 @@ def found(text):
     [
         *["%s", "%d", "%.2f", "%-5d", "%02d", "%lu", "%@", "%1$s", "%2$@", "%(n)d", "%(a).1f"],
         *["%1", "%L2", "%count%", "%{name}", "${name}", "$(name)", "$NAME$"],
-        *["%n", "%Ln", "%,d", "$t(a.b)", ":attribute", "%<n>.1f", "{ $user-name }"],
+        *["%n", "%Ln", "%,d", "$t(a.b)", "%<n>.1f", "{ $user-name }"],
         *["{}", "{0}", "{name}", "{a.b[0]!r}", "{0:.2f}", "{ $user }", "{n, number, integer}"],
         *["{{ limit }}", "{{name|upper}}", "{{{raw}}}", "{% if x %}", "&nbsp;", "&#160;"],
         *["<b>", "</b>", "<br/>", "<BR>", "<a href='x>y' title=\"z\">", "<a href=x>", "<1/>"],

@@ -348,6 +348,9 @@ def test_a_short_number_that_may_be_in_words_is_minor():
         ("Error: no file", "Erreur :fichier absent", [], []),
         ("The :attribute is wrong.", "Das :Attribut ist falsch.", [":attribute"], [":Attribut"]),
         ("At least :min items", "至少:minimum个", [":min"], []),
+        ("The :attribute is required.", "必须填写:Attribute。", [], []),
+        ("Off in %<br>for you", "Rabatt in %<br>dafür", [], []),
+        ("%<count>d hours", "%<count>dh", [], []),
         ("Hello, %<name>s", "Hallo, %<Name>s", ["%<name>s"], ["%<Name>s"]),
         ("Deleted %file from %dir", "Aus %dir %file gelöscht", [], []),
         ("%dpx for %s", "%s mit %dpx", [], ["%s", "%d"]),
@@ -360,7 +363,9 @@ def test_the_variables_of_frameworks(source, translation, lost, added):
     assert [[span[0] for span in side] for side in spans(source, translation)] == [lost, added]
 
 
-@pytest.mark.parametrize("language", ["fi", "fi_FI.UTF-8", "Finnish", "finnish (Finland)"])
+@pytest.mark.parametrize(
+    "language", ["fi", "fi_FI.UTF-8", "Finnish", "finnish (Finland)", "fi (Suomi)"]
+)
 def test_number_words_are_in_the_language_however_it_is_named(language):
     assert spans("8 cats", "kahdeksan kissaa", target_lang=language) == [[], []]
 

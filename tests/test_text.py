@@ -1,14 +1,18 @@
 from itertools import accumulate
+from unicodedata import normalize
 
 import pytest
+from conftest import assert_linear
 from hypothesis import given
 from hypothesis import strategies as st
 from tokenizers import Tokenizer, models
 
 from qelens.errors import QelensError
+from qelens.text.sentences import sentence_starts
+from qelens.text.spelling import plain_piece
 from qelens.text.subwords import Pair, Subwords, Vocabulary
-from qelens.text.windows import split_windows
-from qelens.text.words import sentence_starts, split_words
+from qelens.text.windows import joined, split_windows
+from qelens.text.words import split_words
 
 AWKWARD = [
     "👩‍👩‍👧",
@@ -130,7 +134,9 @@ def test_a_vocabulary_with_other_special_subwords_is_refused(tmp_path):
         ["It ended in 1902. ", "They suspected a fault."],
         ["He met George W. Bush and Dr. Rice in the garden. ", "Nobody knew."],
         ["Er traf in der 90. Minute ins Tor des Gegners. ", "1891 kam er nach Rom."],
-        ["It weighs ca. 5 kg, e.g. when damp. ", "iPhones weigh less."],
+        ["It costs approx. 20 euros, e.g. at Mrs. Smith's. ", "Это 5 млрд. рублей."],
+        ['"Where to?" she asked. ', "A line\nthat was wrapped.\n", "- an item\n\n", "a last one"],
+        ["<p><b>Nobody was hurt.</b> ", "Schools closed</p><p>", "Open\\n", "Shut<br>", "Go</p>"],
         ["Step 2.\n", "Open the lid."],
         ["यह सही है. ", "वह गलत है."],
         ["I like it. ", "Thank you. ", "Goodbye."],
@@ -139,3 +145,58 @@ def test_a_vocabulary_with_other_special_subwords_is_refused(tmp_path):
 def test_sentences_end_at_a_stop_but_not_after_an_abbreviation(sentences):
     starts = list(accumulate(map(len, sentences), initial=0))[:-1]
     assert sentence_starts("".join(sentences)) == starts
+
+
+def reading(text):
+    return list(map(plain_piece, split_words(text).pieces))
+
+
+@pytest.mark.parametrize(
+    ("written", "plain"),
+    [
+        ("L&#39;&eacute;quipe du pr&eacute;sident", "L'équipe du président"),
+        ("n\\'a pas, l''eau, \\\"oui\\\"", "n'a pas, l'eau, \"oui\""),
+        ("one\\ntwo\\tthree", "one two three"),
+        ("gove\xadrn&shy;ment \u2068Ann\u2069 left", "government Ann left"),
+        ("ذَهَبَ الْوَلَـــدُ", "ذهب الولد"),
+        ("הַיֶּלֶד הָלַךְ", "הילד הלך"),
+        ("Ма́льчик пошёл", "Мальчик пошёл"),
+        (normalize("NFD", "mật khẩu 비밀번호"), "mật khẩu 비밀번호"),
+        ("THE DOOR IS OPEN, {name}. CLOSE IT!", "The door is open, {name}. Close it!"),
+        ("SPEICHERN", "Speichern"),
+        ("Note: DO NOT OPEN THE LID when hot", "Note: do not open the lid when hot"),
+    ],
+)
+def test_the_model_reads_the_plain_spelling(written, plain):
+    assert reading(written) == split_words(plain).pieces
+
+
+@pytest.mark.parametrize("text", ["USA", "The UN and NATO met", "导出 HTML", "C : \\ new"])
+def test_acronyms_and_paths_are_read_as_they_are(text):
+    assert reading(text.replace(" : \\ ", ":\\")) == text.split()
+
+
+def test_a_word_takes_in_its_codes():
+    assert word_texts("&Eacute;t&eacute; l\\'eau&nbsp;!") == ["&Eacute;t&eacute;", "l\\'eau", "!"]
+
+
+@given(
+    st.lists(st.sampled_from(["&eacute;", "&#39;", "&shy;", "\\n", *"\\'_& aA.<>\n"])).map("".join)
+)
+def test_offsets_and_cuts_hold_among_codes(text):
+    words = split_words(text)
+    edges = [edge for offsets in words.offsets for edge in offsets]
+    assert edges == sorted(edges)
+    assert all(word.split() == [word] for word in word_texts(text))
+    assert all(0 <= start < max(1, len(text)) for start in sentence_starts(text))
+
+
+@given(lengths, lengths)
+def test_windows_joined_are_the_pair_again(source_lengths, target_lengths):
+    pair, windows = windows_of(source_lengths, target_lengths)
+    assert joined(windows).pair == pair
+
+
+@pytest.mark.parametrize("piece", ["\n", " \n", "A. ", "<br>", "&eacute;", "A ", ". ", "\\n"])
+def test_time_is_linear(piece):
+    assert_linear(lambda text: (split_words(text), sentence_starts(text)), piece, 6_000)

@@ -119,9 +119,11 @@ def find_columns(names: Sequence[str], options: ReadOptions) -> Columns | None:
     return Columns(index, languages, notices, unclear)
 
 
-def _in_language(wanted: str | None, columns: list[int], tags: dict[int, str]) -> list[int]:
+def _in_language(
+    wanted: str | None, columns: list[int], tags: dict[int, str], any_variety: bool = True
+) -> list[int]:
     pool = [i for i in columns if i in tags]
-    matches = matching_tags(wanted or "", (tags[i] for i in pool))
+    matches = matching_tags(wanted or "", (tags[i] for i in pool), any_variety)
     return [i for i in pool if tags[i] in matches]
 
 
@@ -189,6 +191,8 @@ def _fill_by_language(
     for role, option in SIDES.items():
         if (wanted := getattr(options, option)) and len(candidates[role]) != 1:
             matches = _in_language(wanted, candidates[role] or spare, tags)
+            if role != "source" and matches and not _in_language(wanted, matches, tags, False):
+                raise QelensError(f"it has {tags[matches[0]]}, and --target-lang is {wanted}.")
             candidates[role] = matches or candidates[role]
             spare = [i for i in spare if i not in candidates[role]]
         elif not candidates[role]:

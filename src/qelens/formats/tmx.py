@@ -35,7 +35,7 @@ class Tmx(Document):
         )
 
     def _choose(self, side: str, wanted: str | None, present: set[str]) -> str | None:
-        matches = matching_tags(wanted, present) if wanted else present
+        matches = matching_tags(wanted, present, side == "source") if wanted else present
         if len(matches) == 1 or not present:
             return next(iter(matches), None)
         choices = ", ".join(sorted(matches or present)) + ("" if matches else f", not {wanted}")

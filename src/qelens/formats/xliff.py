@@ -58,7 +58,7 @@ class Xliff(Document):
             if len(parts) > 1:
                 id_ = f"{id_}#{own_id or position}"
             text = target.text if target else ""
-            plural = implies_count(unit)
+            plural = implies_count(unit, target_lang)
             segment = Segment(
                 source.text, text, id_, source_lang, target_lang, plural, source.protected
             )

@@ -4,18 +4,19 @@ import hashlib
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import batched, islice
+from itertools import batched
 from pathlib import Path
 
 import numpy as np
 import regex
 
 from qelens.attribution import attributor_class
-from qelens.attribution.base import Attributor, Explained
+from qelens.attribution.base import Attributor
 from qelens.attribution.signal import risks, word_signal
 from qelens.errors import QelensError
 from qelens.highlight.languages import Languages
 from qelens.highlight.locate import locate_model
+from qelens.highlight.realignment import Scored, mean_scores, score_windows
 from qelens.highlight.rules import SideFindings, check_rules
 from qelens.highlight.spans import coverage, find_spans
 from qelens.model.folder import weights_digest
@@ -129,12 +130,11 @@ class Highlighter:
             None if error else self._prepare(segment, pretokenized)
             for segment, error in zip(segments, errors, strict=True)
         ]
-        pairs = [window.pair for item in prepared if item for window in item.windows]
-        outputs = iter(attributor.score(pairs))
+        scored = iter(score_windows(attributor, [item.windows for item in prepared if item]))
         for segment, error, item in zip(segments, errors, prepared, strict=True):
             result = unscored(segment, error, signature)
             if item:
-                self._fill(result, item, list(islice(outputs, len(item.windows))), attributor)
+                self._fill(result, item, next(scored), attributor)
             yield result
 
     def _prepare(self, segment: Segment, pretokenized: bool) -> _Prepared:
@@ -154,11 +154,11 @@ class Highlighter:
         return _Prepared(segment, source, target, windows, warnings)
 
     def _fill(
-        self, result: Result, item: _Prepared, outputs: list[Explained], attributor: Attributor
+        self, result: Result, item: _Prepared, scored: list[Scored], attributor: Attributor
     ) -> None:
         findings = check_rules(item.segment)
         (source_risks, source_scores), (target_risks, target_scores) = (
-            _by_word(item, outputs, attributor, side) for side in (0, 1)
+            _by_word(item, scored, attributor, side) for side in (0, 1)
         )
 
         if not item.segment.translation.strip():
@@ -168,8 +168,7 @@ class Highlighter:
             score, hter = 100.0, 0.0
             source_risks[:] = target_risks[:] = 0
         else:
-            sizes = np.array([len(window.pair) for window in item.windows])
-            score, hter = (sizes / sizes.sum() @ [scores for scores, _ in outputs]).tolist()
+            score, hter = mean_scores(scored)
         rules = {(span["kind"], span["severity"]) for side in findings for span in side.spans}
         for _, severity in rules:
             score *= _RULE_FACTOR[severity]
@@ -217,13 +216,13 @@ def refusal(segment: Segment) -> str | None:
 
 
 def _by_word(
-    item: _Prepared, outputs: list[Explained], attributor: Attributor, side: int
+    item: _Prepared, scored: list[Scored], attributor: Attributor, side: int
 ) -> tuple[np.ndarray, list[float]]:
     """Each word's risk and its window's score, in the source (0) or the translation (1)."""
     settings = attributor.settings
     calibration = (settings.source_calibration, settings.target_calibration)[side]
     word_risks, scores = np.zeros((2, len((item.source, item.target)[side])))
-    for window, ((score, hter), words) in zip(item.windows, outputs, strict=True):
+    for window, ((score, hter), words) in scored:
         first = (window.first_source_word, window.first_target_word)[side]
         signal = word_signal(words[side], attributor.absolute)
         part = slice(first, first + len(signal))

@@ -46,7 +46,9 @@ def _settled(side: list[Placeholder], other: list[Placeholder], text: str) -> li
     percentages = {f"%{digit}" for digit in re.findall(r"(\d)\s?%(?!\w)", text)}
     # These are not found where they touch a word, as in %nmin and 至少:min个.
     shy = {"%n", "%Ln", *map(_key, filter(_has_colon, side))}
-    unseen = shy.intersection(_SHY.findall(text)) - set(map(_key, other))
+    unseen = shy.intersection(_SHY.findall(text) + _SHY.findall(text.lower())) - set(
+        map(_key, other)
+    )
     signed = {
         ("%" if sign[1] else "$") + _key(found)
         for found in other

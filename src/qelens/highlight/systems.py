@@ -51,11 +51,11 @@ def standings(systems: Mapping[str, Outcomes]) -> list[Standing]:
 
 
 def _without_varieties(systems: Mapping[str, Outcomes]) -> Mapping[str, Outcomes]:
-    """Systems may tag a language differently, but one system's pt-BR and pt-PT stay apart."""
+    """Systems may tag a language differently, but a source's pt-BR and pt-PT stay apart."""
     divided = {
         base
         for own in systems.values()
-        for base, tags in Counter(map(base_language, {tag for _, tag in own})).items()
+        for (_, base), tags in Counter((source, base_language(tag)) for source, tag in own).items()
         if tags > 1
     }
     return {

@@ -24,7 +24,7 @@ _VARIETIES = {
 }  # fmt: skip
 # As a column's whole name, these mean an identifier, a row number and a machine translation.
 _NOT_LANGUAGES = ("id", "no", "mt")
-_REMARKS = re.compile(r"\b(?:comment|note|status|context|description)s?\b", re.IGNORECASE)
+_REMARKS = re.compile(r"(?i)(?:\) *|\()(?:comment|note|status|context|description)s?\)?$")
 _CHINESE_SCRIPTS = {"cn": "hans", "sg": "hans", "tw": "hant", "hk": "hant", "mo": "hant"}
 
 
@@ -45,8 +45,8 @@ def base_language(tag: str) -> str:
 
 def language_code(tag: str | None) -> str | None:
     """The base language, unless it is neither a code nor a name known here."""
-    base = base_language(tag or "")
-    return base if re.fullmatch("[a-z]{2,3}", base) else None
+    code = re.match(r"[a-z]{2,3}\b", base_language(tag or ""))
+    return code and code[0]
 
 
 def language_named(name: str) -> str | None:
@@ -63,21 +63,30 @@ def language_named(name: str) -> str | None:
     return _CODES.get(words[0]) if len(words) == 1 or "(" in name else None
 
 
-def matching_tags(wanted: str, tags: Iterable[str]) -> set[str]:
-    """The tag itself if it is there, or else those that name no other script or region."""
+def matching_tags(wanted: str, tags: Iterable[str], any_variety: bool = False) -> set[str]:
+    """The tag itself if it is there, or else those that name no other script or region.
+
+    `any_variety` takes another as a last resort, which does for a source.
+    """
     wanted, present = normal_tag(wanted), set(tags)
+    varieties = {tag for tag in present if base_language(tag) == base_language(wanted)}
 
     def agrees(tag: str) -> bool:
         own, other = _parts(tag), _parts(wanted)
         return all(own[part] == other[part] for part in own.keys() & other.keys())
 
-    return present & {wanted} or set(filter(agrees, present))
+    return (
+        present & {wanted}
+        or set(filter(agrees, varieties))
+        or (varieties if any_variety else set())
+    )
 
 
 def _parts(tag: str) -> dict[str, str]:
     parts = {"language": base_language(tag)}
     for subtag in re.split("[@.]", normal_tag(tag))[0].split("-")[1:3]:
-        parts["script" if len(subtag) == 4 else "region"] = subtag
+        if subtag.isalpha():  # 419 is all of Latin America
+            parts["script" if len(subtag) == 4 else "region"] = subtag
     if parts["language"] == "zh" and parts.get("region") in _CHINESE_SCRIPTS:
         parts.setdefault("script", _CHINESE_SCRIPTS[parts["region"]])
     return parts

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from html.entities import html5
 from typing import NamedTuple
 
+from qelens.text.spelling import spells_a_letter
+
 # Quantifiers are possessive or bounded, and none runs past the next opening bracket, so a search
 # takes linear time whatever the text.
 _ATTRIBUTE = r"""
@@ -13,6 +15,10 @@ _ATTRIBUTE = r"""
     | (?: checked|controls|disabled|download|hidden|open|readonly|required|selected ) \b
 """
 _PRINTF_TYPE = r"(?:hh?|ll?|[Lzjt])?[sdiufFgGeExXocprm@]"
+_HTML = (
+    "a abbr b big blockquote br button cite code dd del div dl dt em font h1 h2 h3 h4 h5 h6 hr i "
+    "img ins kbd li mark ol p pre q s samp small span strike strong sub sup td th tr tt u ul wbr"
+)
 _NAMED_FORMAT = rf"[-+\#0]?\d{{0,2}}(?:\.\d{{1,2}})?{_PRINTF_TYPE}"
 _COMMON = rf"""
     (?P<escape> %% | (?:%[0-9A-F]{{2}}){{2,}}+ | %[1-9]\d[a-zA-Z]{{2}} )  # also %20 in an address
@@ -29,9 +35,10 @@ _COMMON = rf"""
         | \$\( \w++ \) | \$ [A-Za-z_]\w++ \$ | \$ (?![mb]illion) [a-z][A-Za-z0-9_]{{2,}}+
         | % [A-Za-z_][A-Za-z0-9_.]{{2,}}+ % (?![A-Za-z(])
         | \$t\( [\w.:-]++ \)? | (?<!\d) % L?n (?![A-Za-z])
-        | %\( [\w.]++ \) {_NAMED_FORMAT} | (?<!\d) %< \w++ > {_NAMED_FORMAT} (?![A-Za-z])
+        | %\( [\w.]++ \) {_NAMED_FORMAT}
+        | %< (?!(?:{_HTML.replace(" ", "|")})>) \w++ > {_NAMED_FORMAT}
         | % L?[1-9] (?![\d$]|[.,]\d|(?!m){_PRINTF_TYPE}) )  # Qt's %1m is minutes
-    | (?P<colon> (?<![^\s"“„«(\[]) : [A-Za-z][a-z_]++ (?![:A-Za-z0-9À-ɏ]) )  # Laravel's :name
+    | (?P<colon> (?<![^\s"“„«(\[]) : [A-Za-z][a-z_]{{2,}}+ (?![:A-Za-z0-9À-ɏ]) )  # Laravel's :name
     | (?P<printf> % (?P<position>\d{{1,2}}\$)? (?:(?<!\d%)[',](?=\.|[lz]*[du]\b))?
         [-+\#0]? (?:\d{{1,2}}|\*)? (?:\.(?:\d{{1,3}}|\*))? (?P<type>{_PRINTF_TYPE})
         (?P<variable> (?<=\#@) \w++@ )? )  # Apple's %#@files@
@@ -62,10 +69,6 @@ _PERCENTAGE = re.compile(
 _DATE_PATTERN = re.compile(
     r"(?:(?<=,date|,time)|(?<=, date|, time)) ?,[^}]*|:(?=[^}]*(?:yy|MM|dd|[hH]:m|%[a-zA-Z]))[^}]*"
 )
-_HTML = (
-    "a abbr b big blockquote br button cite code dd del div dl dt em font h1 h2 h3 h4 h5 h6 hr i "
-    "img ins kbd li mark ol p pre q s samp small span strike strong sub sup td th tr tt u ul wbr"
-)
 _HTML_TAGS = frozenset(_HTML.split())
 
 
@@ -80,6 +83,7 @@ class Placeholder(NamedTuple):
     selector: str | None = None  # of the ICU branch that it opens
     counted: str | None = None  # the subject that a # shows
     is_usual: bool = True  # outside every ICU branch but `other`
+    is_read: bool = False  # by the model, as text: a letter's entity, or what may be a word
 
 
 def find_placeholders(text: str) -> list[Placeholder]:
@@ -122,7 +126,7 @@ def _interpret(match: re.Match[str], closed: set[str]) -> Placeholder | None:
             key = f"<{match['closing']}{label}>"
             return Placeholder(start, end, True, key, _inner_keys(match["attributes"]))
         case "entity" if match[0][1] == "#" or match[0][1:] in html5:
-            return Placeholder(start, end, True)
+            return Placeholder(start, end, True, is_read=spells_a_letter(match[0]))
         case "styling":
             return Placeholder(start, end, True)
         case "statement" | "mustache":
@@ -132,7 +136,7 @@ def _interpret(match: re.Match[str], closed: set[str]) -> Placeholder | None:
             key = _DATE_PATTERN.sub(_date_fields, match[0]).removesuffix(")")
             return Placeholder(start, end, False, key)
         case "colon":  # :Name shows the same value with a capital
-            return Placeholder(start, end, False, match[0].lower())
+            return Placeholder(start, end, False, match[0].lower(), is_read=True)
         case "printf" if not _PERCENTAGE.match(match.string, start):
             kind = match["type"].replace("i", "d")
             position = match["position"] if kind != "m" else None  # %m takes no argument

@@ -10,7 +10,9 @@ from pathlib import Path
 from tokenizers import Tokenizer
 
 from qelens.errors import QelensError
-from qelens.text.words import NO_WORD, Words, sentence_starts, split_words
+from qelens.text.sentences import sentence_starts
+from qelens.text.spelling import plain_piece
+from qelens.text.words import NO_WORD, Words, split_words
 
 # The RoBERTa family's special ids. A pair reads <s> source </s> </s> translation </s>.
 START, PAD, END, UNKNOWN = 0, 1, 2, 3
@@ -76,7 +78,7 @@ class Vocabulary:
 
     def _piece_ids(self, piece: str) -> list[int]:
         # The bare space before punctuation or a Chinese word is an artefact of cutting pieces.
-        ids = self._tokenizer.encode(piece, add_special_tokens=False).ids
+        ids = self._tokenizer.encode(plain_piece(piece), add_special_tokens=False).ids
         return [id_ for id_ in ids if id_ != self._bare_space] or [UNKNOWN]
 
     def encode(self, words: Words) -> Subwords:

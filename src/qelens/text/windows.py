@@ -2,6 +2,7 @@
 
 import math
 from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -36,7 +37,7 @@ def split_windows(
     for cut in aligned:
         if cuts[-1][0] < cut[0] < end[0] and cuts[-1][1] < cut[1] < end[1]:
             cuts.append(cut)
-    room = min(limit, _LONGEST_WINDOW) - 6  # special subwords, and rounding on each side
+    room = longest_window(limit) - 6  # special subwords, and rounding on each side
     windows = []
     for start, stop in pairwise([*cuts, end]):
         for left, right in pairwise(_even_cuts(start, stop, room)):
@@ -44,6 +45,23 @@ def split_windows(
             target, first_target_word = _slice(pair.target, left[1], right[1])
             windows.append(Window(Pair(source, target), first_source_word, first_target_word))
     return windows
+
+
+def longest_window(limit: int) -> int:
+    return min(limit, _LONGEST_WINDOW)
+
+
+def joined(windows: Sequence[Window]) -> Window:
+    """Neighbours as one window."""
+
+    def side(parts: list[tuple[Subwords, int]]) -> tuple[Subwords, int]:
+        ids = [id_ for part, _ in parts for id_ in part.ids]
+        words = [w if w == NO_WORD else w + first for part, first in parts for w in part.words]
+        return _slice(Subwords(ids, words, 0), 0, len(ids))
+
+    source, first_source_word = side([(w.pair.source, w.first_source_word) for w in windows])
+    target, first_target_word = side([(w.pair.target, w.first_target_word) for w in windows])
+    return Window(Pair(source, target), first_source_word, first_target_word)
 
 
 def _edges(starts: list[int], length: int) -> list[int]:

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
-import regex
 from icu4py.breakers import SentenceBreaker, WordBreaker
 
 from qelens.text.placeholders import find_placeholders
+from qelens.text.spelling import INVISIBLE, decoded, without_escapes, without_shouting
 
 Offsets = tuple[int, int]
 
@@ -15,12 +15,8 @@ NO_WORD = -1
 # What the model reads in place of a variable, so that the sentence around it stays whole.
 VARIABLE = "X"
 _UNSPACED = re.compile(r"\S+")
-_ABBREVIATION = regex.compile(r"(?<![\w'’-])(?:\p{Lu}\p{L}?|\p{Ll}|\d\d?) ?\. *\Z")
-_STOP_AFTER_WORD = regex.compile(r"\.(?<=\w{4}[)\"”]? ?\.) ++(?=[\d\p{Ll}])")
-# What marks a menu's key, as in Sa_ve, &Open and E&xit, but not R&D. The model does not read it.
-_MNEMONIC = regex.compile(r"_(?=[\p{L}\d])|(?<!\w)&(?=[\p{L}\d])|&(?=\p{Ll})")
 _LONGEST_LABEL = 80
-_INVISIBLE = "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
+_NO_WORD_ALONE = f"{INVISIBLE}\u200c\u200d"
 
 
 @dataclass(frozen=True)
@@ -44,7 +40,8 @@ class Words:
 def split_words(text: str, pretokenized: bool = False) -> Words:
     """Find words with ICU, leaving out placeholders; or take them as split by spaces."""
     words = Words(text, [], [], [], [])
-    is_label = not pretokenized and len(text) <= _LONGEST_LABEL
+    is_label = len(text) <= _LONGEST_LABEL
+    spaced = text if pretokenized else without_escapes(text)
 
     def add_piece(piece: str, word: int, start: int) -> None:
         words.pieces.append(piece)
@@ -52,10 +49,14 @@ def split_words(text: str, pretokenized: bool = False) -> Words:
         words.piece_starts.append(start)
 
     def add_words(start: int, end: int) -> None:
-        for piece, left, right in _pieces(text, start, end, is_label):
+        plain, places = (text, None) if pretokenized else decoded(spaced[start:end], is_label)
+        for piece, left, right in _icu_pieces(plain):
+            if places:
+                left, right = places[left], places[right]
+            left, right = start + left, start + right
             if pretokenized and words.offsets and words.offsets[-1][1] == left:
                 words.offsets[-1] = (words.offsets[-1][0], right)
-            elif pretokenized or piece.strip(_INVISIBLE):
+            elif pretokenized or piece.strip(_NO_WORD_ALONE):
                 words.offsets.append((left, right))
             else:
                 continue
@@ -63,46 +64,34 @@ def split_words(text: str, pretokenized: bool = False) -> Words:
 
     position = 0
     for placeholder in [] if pretokenized else find_placeholders(text):
+        if placeholder.is_read:
+            continue
         add_words(position, placeholder.start)
         if not placeholder.is_markup:
             add_piece(VARIABLE, NO_WORD, placeholder.start)
         position = placeholder.end
     add_words(position, len(text))
+    if any(map(str.isupper, words.pieces)):
+        _calm(words)
     return words
 
 
-def sentence_starts(text: str) -> list[int]:
-    """ICU's, mended: it cuts "George W. Bush" and "am 2. Mai", and not "aus. 1891 kam er".
-
-    A cut that is missed only joins two sentences, and a false one can misalign both.
-    """
-    starts = _boundaries(SentenceBreaker(text, "und"))[:-1]
-    sure = {at for at in starts if not _ABBREVIATION.search(text, max(0, at - 6), at)}
-    return sorted(sure.union(stop.end() for stop in _STOP_AFTER_WORD.finditer(text)))
+def _calm(words: Words) -> None:
+    places = [at for at, word in enumerate(words.word_of_piece) if word != NO_WORD]
+    for at, piece in zip(
+        places, without_shouting([words.pieces[at] for at in places]), strict=True
+    ):
+        words.pieces[at] = piece
 
 
-def _pieces(text: str, start: int, end: int, is_label: bool) -> list[tuple[str, int, int]]:
-    """What the model reads of each word, and the word's offsets."""
-    marks = [found.start() for found in _MNEMONIC.finditer(text, start, end)] if is_label else []
-    if len(marks) != 1:
-        return [(text[left:right], left, right) for left, right in _icu_pieces(text, start, end)]
-    (mark,) = marks
-    plain = text[:mark] + text[mark + 1 :]
+def _icu_pieces(text: str) -> list[tuple[str, int, int]]:
     return [
-        (plain[left:right], left + (left > mark), right + (right > mark))
-        for left, right in _icu_pieces(plain, start, end - 1)
-    ]
-
-
-def _icu_pieces(text: str, start: int, end: int) -> list[Offsets]:
-    boundaries = _boundaries(WordBreaker(text[start:end], "und"), start)
-    return [
-        match.span()
-        for left, right in pairwise(boundaries)
+        (match[0], *match.span())
+        for left, right in pairwise(boundaries(WordBreaker(text, "und")))
         for match in _UNSPACED.finditer(text, left, right)
     ]
 
 
-def _boundaries(breaker: WordBreaker | SentenceBreaker, start: int = 0) -> list[int]:
+def boundaries(breaker: WordBreaker | SentenceBreaker) -> list[int]:
     # ICU's own offsets count UTF-16 units, so they drift after an emoji.
-    return list(accumulate(map(len, breaker), initial=start))
+    return list(accumulate(map(len, breaker), initial=0))

@@ -1,0 +1,49 @@
+"""Where sentences start.
+
+A cut that is missed only joins two sentences, and a false one can misalign both, so a doubtful
+one is not made.
+"""
+
+from itertools import pairwise
+
+import regex
+from icu4py.breakers import SentenceBreaker
+
+from qelens.text.placeholders import find_placeholders
+from qelens.text.spelling import without_escapes
+from qelens.text.words import boundaries
+
+_TITLES = "Mrs Prof Mme Sra Dott Capt Chr vs ca approx bzw inkl zzgl ggf vgl evtl sog"
+_LONGEST_TITLE = 10  # with its stop and spaces
+_ABBREVIATION = regex.compile(
+    r"(?<![\w'’-])(?:\p{Lu}\p{L}?|\p{Ll}|\d\d?|\L<titles>) ?\. *\Z", titles=_TITLES.split()
+)
+_OPENING = regex.compile(r"\s*+\P{Ll}")  # which a wrapped line lacks, and "Why?" she asked
+# Ends that ICU misses, as in "verderben. 1891 kam er", and those that small letters may follow.
+_SURE_END = regex.compile(r"\.(?<=\w{5} ?\.) ++(?=\d{4}\b)|[.!?:\n][ \t\r]*+\n\s*+")
+_BLOCK_TAG = regex.compile(r"</?(?:p|div|br|li|h[1-6]|t[dhr]|d[dt])\b", regex.IGNORECASE)
+
+
+def sentence_starts(text: str) -> list[int]:
+    """From 0, in order."""
+    plain = _without_markup(without_escapes(text))
+    starts = {
+        start
+        for start, end in pairwise(boundaries(SentenceBreaker(plain, "und")))
+        if _OPENING.match(plain, start, end)
+    }
+    starts.update(found.end() for found in _SURE_END.finditer(plain))
+    inside = range(len(plain) - len(plain.lstrip()) + 1, len(plain.rstrip()))
+    sure = (at for at in starts if not _ABBREVIATION.search(plain, max(0, at - _LONGEST_TITLE), at))
+    return [0, *sorted(at for at in sure if at in inside)]
+
+
+def _without_markup(text: str) -> str:
+    """Of the same length: a block's tag becomes a line break, and any other tag spaces."""
+    parts, position = [], 0
+    for found in find_placeholders(text) if "<" in text else ():
+        if text[found.start] == "<" and found.is_markup:
+            mark = "\n" if _BLOCK_TAG.match(text, found.start) else ""
+            parts += [text[position : found.start], mark.rjust(found.end - found.start)]
+            position = found.end
+    return "".join(parts) + text[position:]
