@@ -12,6 +12,7 @@ from test_text import texts
 
 from qelens import Highlighter, QelensError
 from qelens.attribution import method_names
+from qelens.highlight.realignment import JOINED
 from qelens.highlight.rules import SideFindings
 from qelens.highlight.spans import find_spans
 from qelens.model.manifest import NAMED_MODELS, SHIPPED_MODEL, Manifest, Thresholds
@@ -245,6 +246,21 @@ def test_the_shipped_model_finds_an_error_after_a_thousand_words(shipped):
     )
     assert riskiest_in_only_span(result) == "tractor"
     assert result["spans"][0]["severity"] == "major"  # by its own sentence's score
+
+
+def test_a_dropped_or_moved_sentence_does_not_condemn_the_others():
+    source = "Many visitors come from abroad. Children do not have to pay. "
+    first, second = "Viele Besucher kommen aus dem Ausland. ", "Kinder müssen nicht bezahlen. "
+    opening = "The museum opened in the spring. It shows paintings from the last century. "
+    german = "Das Museum wurde im Frühling eröffnet. Es zeigt Gemälde aus dem letzten Jahrhundert. "
+    moved, dropped, wrong = load_shipped(None).highlight(
+        [source, f"{opening}{source}The garden is closed in winter.", source],
+        [second + first, german + first + second, "Der Zug fährt ab. Es regnet seit Tagen."],
+    )
+    assert (moved["score"] > 80, moved["spans"], moved["warnings"]) == (True, [], [JOINED])
+    assert "major" not in {span["severity"] for span in dropped["spans"]}
+    assert any("garden" in span["text"] for span in dropped["source_spans"])
+    assert (wrong["score"] < 30, wrong["warnings"]) == (True, [])
 
 
 @pytest.mark.parametrize("name", NAMED_MODELS)

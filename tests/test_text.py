@@ -137,6 +137,7 @@ def test_a_vocabulary_with_other_special_subwords_is_refused(tmp_path):
         ["It costs approx. 20 euros, e.g. at Mrs. Smith's. ", "Это 5 млрд. рублей."],
         ['"Where to?" she asked. ', "A line\nthat was wrapped.\n", "- an item\n\n", "a last one"],
         ["<p><b>Nobody was hurt.</b> ", "Schools closed</p><p>", "Open\\n", "Shut<br>", "Go</p>"],
+        ["დღეს კარგი ამინდია. ", "კატა ჭამს."],
         ["Step 2.\n", "Open the lid."],
         ["यह सही है. ", "वह गलत है."],
         ["I like it. ", "Thank you. ", "Goodbye."],
@@ -156,13 +157,14 @@ def reading(text):
     [
         ("L&#39;&eacute;quipe du pr&eacute;sident", "L'équipe du président"),
         ("n\\'a pas, l''eau, \\\"oui\\\"", "n'a pas, l'eau, \"oui\""),
-        ("one\\ntwo\\tthree", "one two three"),
+        ("one\\ntwo\\tThree", "one two Three"),
         ("gove\xadrn&shy;ment \u2068Ann\u2069 left", "government Ann left"),
         ("ذَهَبَ الْوَلَـــدُ", "ذهب الولد"),
         ("הַיֶּלֶד הָלַךְ", "הילד הלך"),
         ("Ма́льчик пошёл", "Мальчик пошёл"),
         (normalize("NFD", "mật khẩu 비밀번호"), "mật khẩu 비밀번호"),
         ("THE DOOR IS OPEN, {name}. CLOSE IT!", "The door is open, {name}. Close it!"),
+        ("IŞIK DEĞİL", "Işık değil"),
         ("SPEICHERN", "Speichern"),
         ("Note: DO NOT OPEN THE LID when hot", "Note: do not open the lid when hot"),
     ],
@@ -171,9 +173,16 @@ def test_the_model_reads_the_plain_spelling(written, plain):
     assert reading(written) == split_words(plain).pieces
 
 
-@pytest.mark.parametrize("text", ["USA", "The UN and NATO met", "导出 HTML", "C : \\ new"])
+@pytest.mark.parametrize(
+    "text", ["USA", "The US, UK, EU, UN met", "导出 HTML", r"C:\new", r"src\tests", r"\theta \nu"]
+)
 def test_acronyms_and_paths_are_read_as_they_are(text):
-    assert reading(text.replace(" : \\ ", ":\\")) == text.split()
+    assert "".join(reading(text)) == text.replace(" ", "")
+
+
+def test_a_colon_opens_a_variable_only_if_both_sides_have_it():
+    assert split_words("Hallo :name", other_side="Hello :name").pieces == ["Hallo", "X"]
+    assert split_words("Erreur :nom", other_side="Error: name").pieces == ["Erreur", ":", "nom"]
 
 
 def test_a_word_takes_in_its_codes():

@@ -16,7 +16,7 @@ from qelens.attribution.signal import risks, word_signal
 from qelens.errors import QelensError
 from qelens.highlight.languages import Languages
 from qelens.highlight.locate import locate_model
-from qelens.highlight.realignment import Scored, mean_scores, score_windows
+from qelens.highlight.realignment import JOINED, Scored, mean_scores, score_windows
 from qelens.highlight.rules import SideFindings, check_rules
 from qelens.highlight.spans import coverage, find_spans
 from qelens.model.folder import weights_digest
@@ -139,8 +139,8 @@ class Highlighter:
 
     def _prepare(self, segment: Segment, pretokenized: bool) -> _Prepared:
         vocabulary, limit = self.model.vocabulary, self._window
-        source = split_words(segment.source, pretokenized)
-        target = split_words(segment.translation, pretokenized)
+        source = split_words(segment.source, pretokenized, segment.translation, segment.source_lang)
+        target = split_words(segment.translation, pretokenized, segment.source, segment.target_lang)
         pair = Pair(vocabulary.encode(source), vocabulary.encode(target))
         if not segment.translation.strip() or not pair.word_count:
             windows = []
@@ -175,7 +175,7 @@ class Highlighter:
 
         thresholds = self.manifest.thresholds
         result["score"], result["hter"] = round(score, 2), round(hter, 4)
-        result["warnings"] = item.warnings
+        result["warnings"] = item.warnings + [JOINED] * (len(scored) < len(item.windows))
         result["source_words"] = _word_records(item.source, source_risks)
         result["words"] = _word_records(item.target, target_risks)
         result["source_spans"] = find_spans(

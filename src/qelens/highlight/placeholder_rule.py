@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from itertools import count, filterfalse
+from itertools import count
 
 from qelens.highlight.choice_rule import broken_choices
 from qelens.records import Segment
@@ -35,8 +35,8 @@ def placeholders_of(segment: Segment) -> Sides:
     source, target = find_placeholders(segment.source), find_placeholders(segment.translation)
     if not (source or target):
         return source, target
-    if not any(map(_has_colon, source)):  # then "Erreur :fichier" only lacks a space
-        target = list(filterfalse(_has_colon, target))
+    if not any(found.has_colon for found in source):  # then "Erreur :fichier" only lacks a space
+        target = [found for found in target if not found.has_colon]
     return _settled(source, target, segment.translation), _settled(target, source, segment.source)
 
 
@@ -45,7 +45,7 @@ def _settled(side: list[Placeholder], other: list[Placeholder], text: str) -> li
     # Turkish writes 5% as %5, which is also how Qt writes its fifth argument.
     percentages = {f"%{digit}" for digit in re.findall(r"(\d)\s?%(?!\w)", text)}
     # These are not found where they touch a word, as in %nmin and 至少:min个.
-    shy = {"%n", "%Ln", *map(_key, filter(_has_colon, side))}
+    shy = {"%n", "%Ln", *(_key(found) for found in side if found.has_colon)}
     unseen = shy.intersection(_SHY.findall(text) + _SHY.findall(text.lower())) - set(
         map(_key, other)
     )
@@ -141,10 +141,6 @@ def _numbered(side: list[Placeholder]) -> list[Placeholder]:
 
 def _key(placeholder: Placeholder) -> str:
     return placeholder.key or ""
-
-
-def _has_colon(placeholder: Placeholder) -> bool:
-    return _key(placeholder).startswith(":")
 
 
 def _with_positions(side: list[Placeholder]) -> list[Placeholder]:

@@ -14,6 +14,7 @@ from qelens.text.windows import Window, joined, longest_window
 
 Scored = tuple[Window, Explained]
 
+JOINED = "Some sentences did not pair up in order, and were scored together."
 _BAD_SCORE = 45.0
 _LEAST_GAIN = 10.0  # points; badly translated sentences gain little from each other
 

@@ -74,8 +74,7 @@ def check_rules(segment: Segment) -> tuple[SideFindings, SideFindings]:
     placeholders = placeholders_of(segment)
     for side, found in zip(sides, placeholders, strict=True):
         side.take((placeholder.start, placeholder.end) for placeholder in found)
-    has_encoded_letters = any(found.is_read and found.is_markup for found in placeholders[1])
-    if _is_empty(source, target) and not has_encoded_letters:
+    if _is_empty(source, target) and not any(found.is_letter for found in placeholders[1]):
         source.flag(0, len(source.text), "empty")
         return source.findings, target.findings
 

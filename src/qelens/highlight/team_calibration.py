@@ -66,7 +66,8 @@ def judge_by_post_edit(
     segment: Segment, result: Result, post_edit: str, allowed_edits: float, pretokenized: bool
 ) -> Judged:
     before = [word["text"] for word in result["words"]]
-    after = [post_edit[start:end] for start, end in split_words(post_edit, pretokenized).offsets]
+    offsets = split_words(post_edit, pretokenized, segment.source).offsets
+    after = [post_edit[start:end] for start, end in offsets]
     edited, edits = [False] * len(before), 0
     for change, i, j, k, m in SequenceMatcher(None, before, after).get_opcodes():
         if change != "equal":

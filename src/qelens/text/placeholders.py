@@ -38,7 +38,7 @@ _COMMON = rf"""
         | %\( [\w.]++ \) {_NAMED_FORMAT}
         | %< (?!(?:{_HTML.replace(" ", "|")})>) \w++ > {_NAMED_FORMAT}
         | % L?[1-9] (?![\d$]|[.,]\d|(?!m){_PRINTF_TYPE}) )  # Qt's %1m is minutes
-    | (?P<colon> (?<![^\s"“„«(\[]) : [A-Za-z][a-z_]{{2,}}+ (?![:A-Za-z0-9À-ɏ]) )  # Laravel's :name
+    | (?P<colon> (?<![^\s"“„«(\[]) : (?:[A-Za-z][a-z_]{{2,}}+|to|id) (?![:A-Za-z0-9_À-ɏ]) )
     | (?P<printf> % (?P<position>\d{{1,2}}\$)? (?:(?<!\d%)[',](?=\.|[lz]*[du]\b))?
         [-+\#0]? (?:\d{{1,2}}|\*)? (?:\.(?:\d{{1,3}}|\*))? (?P<type>{_PRINTF_TYPE})
         (?P<variable> (?<=\#@) \w++@ )? )  # Apple's %#@files@
@@ -83,7 +83,12 @@ class Placeholder(NamedTuple):
     selector: str | None = None  # of the ICU branch that it opens
     counted: str | None = None  # the subject that a # shows
     is_usual: bool = True  # outside every ICU branch but `other`
-    is_read: bool = False  # by the model, as text: a letter's entity, or what may be a word
+    is_letter: bool = False  # an entity that is part of a word
+
+    @property
+    def has_colon(self) -> bool:
+        """Laravel's :name, which may also be a word after a colon with no space."""
+        return (self.key or "").startswith(":")
 
 
 def find_placeholders(text: str) -> list[Placeholder]:
@@ -126,7 +131,7 @@ def _interpret(match: re.Match[str], closed: set[str]) -> Placeholder | None:
             key = f"<{match['closing']}{label}>"
             return Placeholder(start, end, True, key, _inner_keys(match["attributes"]))
         case "entity" if match[0][1] == "#" or match[0][1:] in html5:
-            return Placeholder(start, end, True, is_read=spells_a_letter(match[0]))
+            return Placeholder(start, end, True, is_letter=spells_a_letter(match[0]))
         case "styling":
             return Placeholder(start, end, True)
         case "statement" | "mustache":
@@ -136,7 +141,7 @@ def _interpret(match: re.Match[str], closed: set[str]) -> Placeholder | None:
             key = _DATE_PATTERN.sub(_date_fields, match[0]).removesuffix(")")
             return Placeholder(start, end, False, key)
         case "colon":  # :Name shows the same value with a capital
-            return Placeholder(start, end, False, match[0].lower(), is_read=True)
+            return Placeholder(start, end, False, match[0].lower())
         case "printf" if not _PERCENTAGE.match(match.string, start):
             kind = match["type"].replace("i", "d")
             position = match["position"] if kind != "m" else None  # %m takes no argument

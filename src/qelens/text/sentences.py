@@ -18,7 +18,8 @@ _LONGEST_TITLE = 10  # with its stop and spaces
 _ABBREVIATION = regex.compile(
     r"(?<![\w'’-])(?:\p{Lu}\p{L}?|\p{Ll}|\d\d?|\L<titles>) ?\. *\Z", titles=_TITLES.split()
 )
-_OPENING = regex.compile(r"\s*+\P{Ll}")  # which a wrapped line lacks, and "Why?" she asked
+# A wrapped line goes on in small letters, as does "Why?" she asked. Georgian has no others.
+_OPENING = regex.compile(r"\s*+[\P{Ll}\p{Georgian}]")
 # Ends that ICU misses, as in "verderben. 1891 kam er", and those that small letters may follow.
 _SURE_END = regex.compile(r"\.(?<=\w{5} ?\.) ++(?=\d{4}\b)|[.!?:\n][ \t\r]*+\n\s*+")
 _BLOCK_TAG = regex.compile(r"</?(?:p|div|br|li|h[1-6]|t[dhr]|d[dt])\b", regex.IGNORECASE)

@@ -2,10 +2,12 @@
 
 import html
 import re
-from itertools import groupby
+from itertools import groupby, pairwise
 from unicodedata import normalize
 
 import regex
+
+from qelens.text.language_tags import language_code
 
 # Joiners are invisible too, but part of how Sinhala and Persian are spelt.
 INVISIBLE = "\xad\u061c\u200b\u200e\u200f\u2060\ufeff"
@@ -15,7 +17,7 @@ _OPTIONAL_MARK = re.compile(
     "|[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7]|(?<=[а-яА-ЯіїєІЇЄ])\u0301"  # Hebrew's, and stress
 )
 _ESCAPE = re.compile(r"\\[nrt]")
-_PATH = re.compile(r"""\b[A-Za-z]:\\|\\(?![nrt"'])""")
+_PATH = re.compile(r"""\b[A-Za-z]:\\|\\(?![nrt"'])|\\[rt][a-z]""")
 # What marks a menu's key, as in Sa_ve, &Open and E&xit, but not R&D.
 _MNEMONIC = regex.compile(r"(?!&#?\w++;)(?:_(?=[\p{L}\d])|(?<!\w)&(?=[\p{L}\d])|&(?=\p{Ll}))")
 _ENCODED = regex.compile(r"""&#?\w{1,31};|\\(?=["'])|'(?<=\p{L}')(?='\p{L})""")
@@ -60,21 +62,23 @@ def decoded(text: str, is_label: bool) -> tuple[str, list[int] | None]:
     return "".join(letters), [0, *(at for at, letter in enumerate(letters, start=1) if letter)]
 
 
-def without_shouting(pieces: list[str]) -> list[str]:
-    """In sentence case where they are all capitals, but for a few acronyms among other words."""
+def without_shouting(pieces: list[str], language: str | None) -> list[str]:
+    """In sentence case where they are all capitals, but for acronyms among other words."""
     if sum(map(str.isupper, pieces)) < min(_SHOUTED_WORDS, sum(map(str.isalpha, pieces))):
         return pieces
+    is_turkish = language_code(language) in ("tr", "az") or {"İ", "Ğ"} & set("".join(pieces))
     calm: list[str] = []
     for is_quiet, group in groupby(pieces, lambda piece: bool(_NOT_A_CAPITAL.search(piece))):
         run = list(group)
-        words = list(filter(str.isupper, run))
-        is_whole = len(run) == len(pieces) and sum(map(len, words)) >= _SHOUTED_LETTERS
-        if is_quiet or not (is_whole or len(words) >= _SHOUTED_WORDS):
+        letters = sum(map(len, filter(str.isupper, run)))
+        is_whole = len(run) == len(pieces) and letters >= _SHOUTED_LETTERS
+        joins = sum(a.isupper() and b.isupper() for a, b in pairwise(run))  # a list has commas
+        if is_quiet or not (is_whole or joins + 1 >= _SHOUTED_WORDS):
             calm += run
             continue
         opens = not calm
         for piece in run:
-            lower = piece.replace("İ", "i").lower()
+            lower = (piece.replace("I", "ı").replace("İ", "i") if is_turkish else piece).lower()
             calm.append(piece[0] + lower[1:] if opens else lower)
             opens = piece in ".!?" or (opens and not piece.isupper())
     return calm

@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise
 
 from icu4py.breakers import SentenceBreaker, WordBreaker
 
-from qelens.text.placeholders import find_placeholders
+from qelens.text.placeholders import Placeholder, find_placeholders
 from qelens.text.spelling import INVISIBLE, decoded, without_escapes, without_shouting
 
 Offsets = tuple[int, int]
@@ -37,7 +37,9 @@ class Words:
         return len(self.offsets)
 
 
-def split_words(text: str, pretokenized: bool = False) -> Words:
+def split_words(
+    text: str, pretokenized: bool = False, other_side: str = "", language: str | None = None
+) -> Words:
     """Find words with ICU, leaving out placeholders; or take them as split by spaces."""
     words = Words(text, [], [], [], [])
     is_label = len(text) <= _LONGEST_LABEL
@@ -63,24 +65,29 @@ def split_words(text: str, pretokenized: bool = False) -> Words:
             add_piece(piece, len(words.offsets) - 1, left)
 
     position = 0
-    for placeholder in [] if pretokenized else find_placeholders(text):
-        if placeholder.is_read:
-            continue
+    for placeholder in [] if pretokenized else _not_words(text, other_side):
         add_words(position, placeholder.start)
         if not placeholder.is_markup:
             add_piece(VARIABLE, NO_WORD, placeholder.start)
         position = placeholder.end
     add_words(position, len(text))
     if any(map(str.isupper, words.pieces)):
-        _calm(words)
+        _calm(words, language)
     return words
 
 
-def _calm(words: Words) -> None:
+def _not_words(text: str, other_side: str) -> list[Placeholder]:
+    own = [found for found in find_placeholders(text) if not found.is_letter]
+    if not any(found.has_colon for found in own):
+        return own
+    shared = {found.key for found in find_placeholders(other_side)}
+    return [found for found in own if not found.has_colon or found.key in shared]
+
+
+def _calm(words: Words, language: str | None) -> None:
     places = [at for at, word in enumerate(words.word_of_piece) if word != NO_WORD]
-    for at, piece in zip(
-        places, without_shouting([words.pieces[at] for at in places]), strict=True
-    ):
+    calm = without_shouting([words.pieces[at] for at in places], language)
+    for at, piece in zip(places, calm, strict=True):
         words.pieces[at] = piece
 
 
