@@ -104,8 +104,9 @@ class Settings(Strict):
     def _check_names(self) -> Settings:
         """A misspelt key would otherwise do nothing."""
         pairs = [*PAIRS, *self.release.pairs, *self.paper.pairs]
+        methods = self.methods + self.paper.methods + self.paper.da_methods  # plug-ins among them
         for where, given, known in (
-            ("attribution", self.attribution, method_names() + self.methods + self.paper.methods),
+            ("attribution", self.attribution, method_names() + methods),
             ("release.student_rows", self.release.student_rows, pairs),
             ("paper.frequencies", self.paper.frequencies, "-".join(pairs).split("-")),
         ):
