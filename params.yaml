@@ -93,6 +93,7 @@ release:
   mixture_rows: 350  # dev rows with errors, to weight the signals on
   sharpness: 1.5  # of the soft labels, against the dev fit's own
   synthetic_rows: {teacher: 350, student: 450}  # post-edits to make synthetic cases from
+  negated_rows: 0  # more post-edits, chosen for having a negation that can be lost
   # Of a whole post-edit's scores. They are assumed, and pull a like translation's score up.
   post_edit_weight: {teacher: 1, student: 0.25}
   teacher: &teacher
@@ -146,6 +147,19 @@ profiles:
         learning_rate: 0.0005
         start_share: 0.5
         seed: 6
+  negation:  # the fourth round, likewise
+    data: {}
+    release:
+      attention_signal: false
+      synthetic_rows: {student: 450}
+      negated_rows: 1000
+      student_rows:
+        {ro-en: 1800, et-en: 2200, ne-en: 1800, si-en: 700, ru-en: 1300, en-de: 700, en-zh: 700}
+      student:
+        word_matcher_rank: 256
+        learning_rate: 0.0004
+        start_share: 0
+        seed: 12
   fast:  # this and the next two are what release/named/dvc.yaml runs with
     data: {}
     release:

@@ -13,6 +13,7 @@ from qelens.model.losses import Example
 from qelens.model.manifest import WEIGHTS_FILE, Manifest, Objective
 from qelens.model.model import Model
 from qelens.release.cases import CLEAN_DA, Case, texts_of
+from qelens.release.lost_negation import negation_cases, with_negation
 from qelens.release.projection import fit_projection
 from qelens.release.real_rows import some_joined, some_with_variables
 from qelens.release.synthetic import align_post_edits, training_cases
@@ -59,6 +60,8 @@ def train_on_labels(
     # A student with another encoder learns from the teacher through the labels alone.
     is_alike = teacher and Manifest.read(teacher).encoder == recipe.encoder
     start = [teacher / WEIGHTS_FILE] if teacher and is_alike else []
+    # The weights that read a projection would not know a new one.
+    has_projection = any(Manifest.read(w.parent).architecture.word_matcher_rank for w in start)
 
     def prepare(model: Model) -> list[Example]:
         for weights in start:
@@ -80,12 +83,17 @@ def train_on_labels(
                 links.append(WordLinks(reader, clean, random))
             cases = training_cases(clean, links[-1].similar_words if matcher else {}, random)
             examples += [_example(model, case, weight) for case in cases]
-        if matcher:
+            if settings.negated_rows:
+                rows = sample(with_negation(pair, train), settings.negated_rows, recipe.seed)
+                cases = negation_cases(align_post_edits(aligner, pair, rows), random)
+                examples += [_example(model, case, weight) for case in cases]
+        if matcher and not has_projection:
             fit_projection(matcher.projection, links, Random(recipe.seed))
         return examples
 
     inputs = [
         repr((synthetic_rows, weight, copies, settings.aligner, settings.aligner_layer)),
+        repr(settings.negated_rows),
         *map(file_digest, [*start, *files.values()]),
     ]
     train_on(prepare, data, settings.pairs, objective, recipe, out, checkpoints, inputs)
