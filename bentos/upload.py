@@ -13,7 +13,6 @@ from pydantic import BaseModel, Field
 from bentos.batching import Batcher
 from bentos.settings import Limits
 from qelens.errors import QelensError
-from qelens.formats import PLAIN_TEXT_ADVICE
 from qelens.formats.base import ReadOptions
 from qelens.formats.findings import printable
 from qelens.records import Result, Segment
@@ -69,4 +68,4 @@ def _with_parameter_names(message: str) -> str:
     """Readers give advice in the command line's terms."""
     for name in Upload.model_fields:
         message = message.replace(f"--{name.replace('_', '-')}", name)
-    return message.removesuffix(PLAIN_TEXT_ADVICE)
+    return message

@@ -34,6 +34,13 @@ def test_results_come_in_input_order_with_every_field(highlighter):
     assert [(span["text"], span["kind"]) for span in wrong["spans"]] == [("tuba", "model")]
 
 
+def test_the_parts_of_a_word_that_styling_cuts_share_its_risk(highlighter):
+    plain, cut = highlighter.highlight([SOURCE] * 2, [WRONG, WRONG.replace("tu", "<b>tu</b>")])
+    assert [span["text"] for span in cut["spans"] if span["kind"] == "model"] == ["tu", "ba"]
+    risks = [word["risk"] for word in plain["words"]]
+    assert [word["risk"] for word in cut["words"]] == pytest.approx(risks[:3] + risks[2:])
+
+
 @given(texts, texts)
 def test_offsets_are_exact_for_any_text(highlighter, source, translation):
     (result,) = highlighter.highlight([source], [translation])

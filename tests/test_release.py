@@ -10,6 +10,7 @@ from qelens.corpus.tables import read_table
 from qelens.release.cases import CLEAN_DA, Aligned
 from qelens.release.damage import DAMAGES, similar_word
 from qelens.release.lexicon import Lexicon
+from qelens.release.lost_negation import negation_cases, with_negation
 from qelens.release.mixture import with_mean
 from qelens.release.projection import fit_projection, matching_loss
 from qelens.release.real_rows import some_joined, some_with_variables
@@ -62,6 +63,31 @@ def test_training_cases_cover_every_kind_and_repeat_with_the_seed():
     kinds = {*DAMAGES, "similar_word", "clean", "short_right", "short_wrong"}
     assert {case.kind for case in cases} == kinds
     assert cases == list(training_cases([CLEAN, OTHER] * 100, SIMILAR, Random(0)))
+
+
+def test_a_negation_is_kept_or_lost_on_either_side_and_its_counterpart_is_the_error():
+    links = np.eye(5)[[2, 1, 0, 4]]
+    negated = Aligned(
+        ("ro", "en"), ["Nu", "este", "el", "."], ["He", "is", "not", "here", "."], links
+    )
+    found = set()
+    for case in negation_cases([negated] * 100, Random(0)):
+        turned = case.mirrored() if case.source[0] == "He" else case
+        bad = [word for at, word in enumerate(turned.source) if at in turned.bad_source]
+        found.add((" ".join(turned.source), " ".join(turned.target), case.da == CLEAN_DA, *bad))
+    assert found == {
+        ("Nu este el .", "He is not here .", True),
+        ("Nu este el .", "He isn't here .", True),
+        ("Nu este el .", "He is here .", False, "Nu"),
+        ("Este el .", "He is not here .", False),
+        ("Este el .", "He isn't here .", False),
+    }
+
+
+def test_rows_are_chosen_for_a_negation_on_either_side():
+    rows = [("Nu vin .", "I stay ."), ("Stau .", "I don 't go ."), ("Nr . 5", "Bus No . 5")]
+    table = with_negation("ro-en", pd.DataFrame(rows, columns=["source", "post_edit"]))
+    assert table["post_edit"].tolist() == ["I stay .", "I don't go ."]
 
 
 def test_a_similar_word_is_an_error_on_both_sides_unless_the_sentence_has_it():

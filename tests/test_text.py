@@ -8,11 +8,12 @@ from hypothesis import strategies as st
 from tokenizers import Tokenizer, models
 
 from qelens.errors import QelensError
+from qelens.records import Segment
 from qelens.text.sentences import sentence_starts
 from qelens.text.spelling import plain_piece
 from qelens.text.subwords import Pair, Subwords, Vocabulary
 from qelens.text.windows import joined, split_windows
-from qelens.text.words import split_words
+from qelens.text.words import split_segment, split_words
 
 AWKWARD = [
     "👩‍👩‍👧",
@@ -145,7 +146,7 @@ def test_a_vocabulary_with_other_special_subwords_is_refused(tmp_path):
 )
 def test_sentences_end_at_a_stop_but_not_after_an_abbreviation(sentences):
     starts = list(accumulate(map(len, sentences), initial=0))[:-1]
-    assert sentence_starts("".join(sentences)) == starts
+    assert sentence_starts(split_words("".join(sentences))) == starts
 
 
 def reading(text):
@@ -180,9 +181,32 @@ def test_acronyms_and_paths_are_read_as_they_are(text):
     assert "".join(reading(text)) == text.replace(" ", "")
 
 
-def test_a_colon_opens_a_variable_only_if_both_sides_have_it():
-    assert split_words("Hallo :name", other_side="Hello :name").pieces == ["Hallo", "X"]
-    assert split_words("Erreur :nom", other_side="Error: name").pieces == ["Erreur", ":", "nom"]
+@pytest.mark.parametrize(
+    ("source", "translation", "pieces"),
+    [
+        ("Hello :name", "Hallo :name", "Hallo X"),
+        ("Error: name", "Erreur :nom", "Erreur : nom"),
+        ("Hello @name", "Hallo @name", "Hallo X"),
+        ("Up 5%", "%5 arttı", "% 5 arttı"),
+    ],
+)
+def test_the_other_side_tells_a_variable_from_text(source, translation, pieces):
+    assert split_segment(Segment(source, translation))[1].pieces == pieces.split()
+
+
+@pytest.mark.parametrize(
+    ("text", "pieces", "parts"),
+    [
+        ('A doc<g id="1">um</g><b>ent</b>', "A document", "A doc um ent"),
+        ("<b>W</b>elcome", "Welcome", "W elcome"),
+        ("<span>Home</span><span>Help</span>", "Home Help", "Home Help"),
+        ('one<br>two<x id="1"/>three<b> four</b>', "one two three four", "one two three four"),
+        ("5<b>km</b>, {n}<i>km</i>", "5 km , X km", "5 km , km"),
+    ],
+)
+def test_a_word_that_styling_cuts_is_read_whole_and_shown_in_parts(text, pieces, parts):
+    assert split_words(text).pieces == pieces.split()
+    assert word_texts(text) == parts.split()
 
 
 def test_a_word_takes_in_its_codes():
@@ -197,7 +221,7 @@ def test_offsets_and_cuts_hold_among_codes(text):
     edges = [edge for offsets in words.offsets for edge in offsets]
     assert edges == sorted(edges)
     assert all(word.split() == [word] for word in word_texts(text))
-    assert all(0 <= start < max(1, len(text)) for start in sentence_starts(text))
+    assert all(0 <= start < max(1, len(text)) for start in sentence_starts(words))
 
 
 @given(lengths, lengths)
@@ -206,6 +230,8 @@ def test_windows_joined_are_the_pair_again(source_lengths, target_lengths):
     assert joined(windows).pair == pair
 
 
-@pytest.mark.parametrize("piece", ["\n", " \n", "A. ", "<br>", "&eacute;", "A ", ". ", "\\n"])
+@pytest.mark.parametrize(
+    "piece", ["\n", " \n", "A. ", "<br>", "&eacute;", "A ", ". ", "\\n", "a<b>"]
+)
 def test_time_is_linear(piece):
-    assert_linear(lambda text: (split_words(text), sentence_starts(text)), piece, 6_000)
+    assert_linear(lambda text: sentence_starts(split_words(text)), piece, 6_000)

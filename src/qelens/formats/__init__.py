@@ -28,7 +28,10 @@ FORMATS: dict[str, Callable[[Path, ReadOptions], Document]] = {
     "xliff": Xliff,
     "xlsx": Xlsx,
 }
-PLAIN_TEXT_ADVICE = " For two text files, use --translation-file."
+
+
+class UnknownFormatError(QelensError):
+    """Neither the ending nor the options name a format."""
 
 
 def ending(path: Path) -> str:
@@ -39,8 +42,8 @@ def open_document(path: Path, options: ReadOptions | None = None) -> Document:
     options = options or ReadOptions()
     name = (options.input_format or ending(path)).lower()
     if name not in FORMATS:
-        raise QelensError(
+        raise UnknownFormatError(
             f"Cannot tell the format of {path.name}. Name it with --input-format "
-            f"({', '.join(FORMATS)}).{PLAIN_TEXT_ADVICE}"
+            f"({', '.join(FORMATS)})."
         )
     return FORMATS[name](path, options)

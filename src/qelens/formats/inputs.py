@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from qelens.errors import QelensError
-from qelens.formats import FORMATS, ending, open_document
+from qelens.formats import FORMATS, UnknownFormatError, ending, open_document
 from qelens.formats.base import Document, ReadOptions, naming
 from qelens.formats.columns import NoColumnsError
 from qelens.formats.plain import ParallelText
@@ -68,7 +68,11 @@ def find_inputs(
             if not path.is_dir():
                 piped = path == STANDARD_STREAM and not options.input_format
                 own = replace(options, input_format="jsonl") if piped else options
-                add((path,), Path(path.name), partial(open_document, readable(path), own))
+                try:
+                    add((path,), Path(path.name), partial(open_document, readable(path), own))
+                except UnknownFormatError as error:
+                    advice = "For two text files, use --translation-file."
+                    raise QelensError(f"{error} {advice}") from error
                 continue
             for file in _files_in(path):
                 try:

@@ -63,9 +63,9 @@ def _post_edits(units: list[Unit], reviewed: Document) -> list[str | None]:
     def groups(members: list[Unit], is_exact: bool) -> dict[tuple[str, str, str], list[int]]:
         found = defaultdict(list)
         for at, unit in enumerate(members):
-            id_, language = unit.segment.id, normal_tag(unit.segment.target_lang or "")
-            if not is_exact:  # without the sheet's name and the language's region
-                id_, language = unit.fields.get("id") or id_, base_language(language)
+            # A loose match leaves out the sheet's name and the language's region.
+            id_ = unit.segment.id if is_exact else unit.fields.get("id") or unit.segment.id
+            language = (normal_tag if is_exact else base_language)(unit.segment.target_lang or "")
             found[str(id_), unit.segment.source, language if has_languages else ""].append(at)
         return found
 

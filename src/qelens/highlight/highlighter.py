@@ -26,7 +26,7 @@ from qelens.model.model import Model
 from qelens.records import MAX_CHARACTERS, Result, Segment, Word, unscored
 from qelens.text.subwords import Pair
 from qelens.text.windows import Window, split_windows
-from qelens.text.words import Words, split_words
+from qelens.text.words import Words, split_segment
 
 # What is left of the score after a rule's finding on either side, by its severity.
 _RULE_FACTOR = {"minor": 0.9, "major": 0.6}
@@ -139,14 +139,15 @@ class Highlighter:
 
     def _prepare(self, segment: Segment, pretokenized: bool) -> _Prepared:
         vocabulary, limit = self.model.vocabulary, self._window
-        source = split_words(segment.source, pretokenized, segment.translation, segment.source_lang)
-        target = split_words(segment.translation, pretokenized, segment.source, segment.target_lang)
+        source, target = split_segment(segment, pretokenized)
         pair = Pair(vocabulary.encode(source), vocabulary.encode(target))
         if not segment.translation.strip() or not pair.word_count:
             windows = []
         else:
-            source_starts, target_starts = map(vocabulary.sentence_positions, (source, target))
-            windows = split_windows(pair, source_starts, target_starts, limit)
+            starts = vocabulary.sentence_positions(source)
+            # One source sentence leaves nowhere to cut.
+            target_starts = vocabulary.sentence_positions(target) if starts[1:] else [0]
+            windows = split_windows(pair, starts, target_starts, limit)
         warnings = [
             *self._languages.warnings("source", segment.source_lang, source.text, pair.source),
             *self._languages.warnings("translation", segment.target_lang, target.text, pair.target),
@@ -156,7 +157,7 @@ class Highlighter:
     def _fill(
         self, result: Result, item: _Prepared, scored: list[Scored], attributor: Attributor
     ) -> None:
-        findings = check_rules(item.segment)
+        findings = check_rules(item.segment, (item.source.placeholders, item.target.placeholders))
         (source_risks, source_scores), (target_risks, target_scores) = (
             _by_word(item, scored, attributor, side) for side in (0, 1)
         )
@@ -221,7 +222,8 @@ def _by_word(
     """Each word's risk and its window's score, in the source (0) or the translation (1)."""
     settings = attributor.settings
     calibration = (settings.source_calibration, settings.target_calibration)[side]
-    word_risks, scores = np.zeros((2, len((item.source, item.target)[side])))
+    text = (item.source, item.target)[side]
+    word_risks, scores = np.zeros((2, len(text)))
     for window, ((score, hter), words) in scored:
         first = (window.first_source_word, window.first_target_word)[side]
         signal = word_signal(words[side], attributor.absolute)
@@ -229,7 +231,7 @@ def _by_word(
         # A word longer than a window is in several, and takes its highest risk.
         word_risks[part] = np.maximum(word_risks[part], risks(signal, hter, calibration))
         scores[part] = score
-    return word_risks, scores.tolist()
+    return word_risks[text.word_of_offsets], scores[text.word_of_offsets].tolist()
 
 
 def _all_verified(sides: Sequence[Words], findings: Sequence[SideFindings]) -> bool:

@@ -6,10 +6,9 @@ from itertools import count
 
 from qelens.highlight.choice_rule import broken_choices
 from qelens.records import Segment
-from qelens.text.placeholders import Placeholder, find_placeholders
+from qelens.text.counterparts import Sides
+from qelens.text.placeholders import Placeholder
 from qelens.text.words import Offsets
-
-Sides = tuple[list[Placeholder], list[Placeholder]]
 
 _UNNAMED = re.compile(r"%(?!L?n)[a-zA-Z@]+|\{\}")
 _TAG = re.compile(r"</?\w")
@@ -23,42 +22,10 @@ _COUNT = re.compile(
     r"^%(\d+\$)?l*[diu]$|\)[diu]$|(?<!ac)(?<!dis)count(?![ry])|num|total|limit|\bL?n\b",
     re.IGNORECASE,
 )
-_SIGN_AFTER = re.compile(r"\s?(?:(%)(?![{(\w])|(?:US)?\$(?![{(a-z])|USD)")
 _PERCENT_NAME = re.compile("%[a-z_]{3,}+")
-_SHY = re.compile("%L?n|:[a-z_]++")
 # In XLIFF and TMX, the code that ends what another began.
 _OPENERS = {"ept": "bpt", "ex": "bx", "ec": "sc"}
 _ANGULAR_CODE = re.compile(r"^<x (START|CLOSE)_(\w+?)(?:_\d+)?>$")
-
-
-def placeholders_of(segment: Segment) -> Sides:
-    source, target = find_placeholders(segment.source), find_placeholders(segment.translation)
-    if not (source or target):
-        return source, target
-    if not any(found.has_colon for found in source):  # then "Erreur :fichier" only lacks a space
-        target = [found for found in target if not found.has_colon]
-    return _settled(source, target, segment.translation), _settled(target, source, segment.source)
-
-
-def _settled(side: list[Placeholder], other: list[Placeholder], text: str) -> list[Placeholder]:
-    """The other side's `text` tells a dollar or percent sign from a placeholder's syntax."""
-    # Turkish writes 5% as %5, which is also how Qt writes its fifth argument.
-    percentages = {f"%{digit}" for digit in re.findall(r"(\d)\s?%(?!\w)", text)}
-    # These are not found where they touch a word, as in %nmin and 至少:min个.
-    shy = {"%n", "%Ln", *(_key(found) for found in side if found.has_colon)}
-    unseen = shy.intersection(_SHY.findall(text) + _SHY.findall(text.lower())) - set(
-        map(_key, other)
-    )
-    signed = {
-        ("%" if sign[1] else "$") + _key(found)
-        for found in other
-        if _key(found).startswith("{") and (sign := _SIGN_AFTER.match(text, found.end))
-    }
-    return [
-        found._replace(start=found.start + 1, key=_key(found)[1:]) if found.key in signed else found
-        for found in side
-        if found.key not in percentages and found.key not in unseen
-    ]
 
 
 def wrong_placeholders(segment: Segment, sides: Sides) -> Sides:

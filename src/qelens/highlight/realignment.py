@@ -42,7 +42,8 @@ def mean_scores(scored: Sequence[Scored]) -> list[float]:
 
 def _bad_runs(scored: list[Scored], limit: int) -> Iterator[slice]:
     """Of two or more windows, as many as fit in one."""
-    for is_bad, group in groupby(range(len(scored)), lambda at: scored[at][1][0][0] < _BAD_SCORE):
+    are_bad = [da < _BAD_SCORE for _, ((da, _), _) in scored]
+    for is_bad, group in groupby(range(len(scored)), are_bad.__getitem__):
         parts: list[list[int]] = []
         size = limit
         for at in group if is_bad else ():

@@ -5,12 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from qelens.highlight.number_rule import compare_numbers
-from qelens.highlight.placeholder_rule import (
-    bare_percent_signs,
-    placeholders_of,
-    wrong_placeholders,
-)
+from qelens.highlight.placeholder_rule import bare_percent_signs, wrong_placeholders
 from qelens.records import Segment, Severity, Span
+from qelens.text.counterparts import Sides, placeholders_of
 from qelens.text.words import Offsets
 
 _TAKEN = "\0"  # stands in for text that an earlier rule has dealt with
@@ -68,10 +65,12 @@ class _Side:
         self.rest = "".join(parts) + self.rest[position:]
 
 
-def check_rules(segment: Segment) -> tuple[SideFindings, SideFindings]:
-    """Findings on the source, and on the translation."""
+def check_rules(
+    segment: Segment, placeholders: Sides | None = None
+) -> tuple[SideFindings, SideFindings]:
+    """Findings on the source, and on the translation. Give the placeholders if they are known."""
     source, target = sides = _Side(segment.source), _Side(segment.translation)
-    placeholders = placeholders_of(segment)
+    placeholders = placeholders or placeholders_of(segment.source, segment.translation)
     for side, found in zip(sides, placeholders, strict=True):
         side.take((placeholder.start, placeholder.end) for placeholder in found)
     if _is_empty(source, target) and not any(found.is_letter for found in placeholders[1]):

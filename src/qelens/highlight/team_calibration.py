@@ -15,7 +15,7 @@ from qelens.highlight.rules import check_rules
 from qelens.highlight.spans import find_spans
 from qelens.model.manifest import Thresholds
 from qelens.records import Result, Segment
-from qelens.text.words import split_words
+from qelens.text.words import split_segment
 
 MIN_SEGMENTS = 100
 _MIN_OF_EACH_KIND = 5
@@ -66,7 +66,7 @@ def judge_by_post_edit(
     segment: Segment, result: Result, post_edit: str, allowed_edits: float, pretokenized: bool
 ) -> Judged:
     before = [word["text"] for word in result["words"]]
-    offsets = split_words(post_edit, pretokenized, segment.source).offsets
+    offsets = split_segment(replace(segment, translation=post_edit), pretokenized)[1].offsets
     after = [post_edit[start:end] for start, end in offsets]
     edited, edits = [False] * len(before), 0
     for change, i, j, k, m in SequenceMatcher(None, before, after).get_opcodes():

@@ -8,9 +8,10 @@ from pydantic import BaseModel
 from qelens.attribution import attributor_class
 from qelens.errors import QelensError
 from qelens.model.manifest import AttributorSettings
+from qelens.records import Segment
 from qelens.reports.templating import templates
 from qelens.text.subwords import Pair
-from qelens.text.words import split_words
+from qelens.text.words import split_segment
 
 if TYPE_CHECKING:
     from qelens.model.model import Model
@@ -32,7 +33,7 @@ class Heatmap(BaseModel):
     def of(cls, model: Model, source: str, translation: str, method: str) -> Heatmap:
         kind, vocabulary = attributor_class(method), model.vocabulary
         attributor = kind(model, AttributorSettings(views=kind(model).all_views()))
-        pair = Pair(*(vocabulary.encode(split_words(text)) for text in (source, translation)))
+        pair = Pair(*map(vocabulary.encode, split_segment(Segment(source, translation))))
         if not (pair.source.word_count and pair.target.word_count):
             raise QelensError("The source and the translation each need a word.")
         if len(pair) > (window := attributor.network.encoder.window):

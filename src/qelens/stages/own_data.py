@@ -17,7 +17,7 @@ from qelens.model.manifest import Manifest
 from qelens.model.recipe import Recipe
 from qelens.stages.settings import OwnSettings
 from qelens.stages.train import train
-from qelens.text.words import split_words
+from qelens.text.words import split_segment
 
 log = logging.getLogger(__name__)
 
@@ -57,8 +57,7 @@ def _read_rows(settings: OwnSettings) -> pd.DataFrame:
     document, rows, left_out = open_document(settings.table, options), [], 0
     refuse_own_scores(document, "own.reading.score_column")
     for unit in document.units():
-        texts = (unit.segment.source, unit.segment.translation)
-        source, translation = (" ".join(split_words(text).pieces) for text in texts)
+        source, translation = (" ".join(side.pieces) for side in split_segment(unit.segment))
         if (score := given_score(unit, document.name)) is None or not (source and translation):
             left_out += 1
         else:

@@ -83,10 +83,10 @@ def matching_tags(wanted: str, tags: Iterable[str], any_variety: bool = False) -
 
 
 def _parts(tag: str) -> dict[str, str]:
-    parts = {"language": base_language(tag)}
+    parts = {}
     for subtag in re.split("[@.]", normal_tag(tag))[0].split("-")[1:3]:
         if subtag.isalpha():  # 419 is all of Latin America
             parts["script" if len(subtag) == 4 else "region"] = subtag
-    if parts["language"] == "zh" and parts.get("region") in _CHINESE_SCRIPTS:
+    if base_language(tag) == "zh" and parts.get("region") in _CHINESE_SCRIPTS:
         parts.setdefault("script", _CHINESE_SCRIPTS[parts["region"]])
     return parts

@@ -39,6 +39,7 @@ _COMMON = rf"""
         | %< (?!(?:{_HTML.replace(" ", "|")})>) \w++ > {_NAMED_FORMAT}
         | % L?[1-9] (?![\d$]|[.,]\d|(?!m){_PRINTF_TYPE}) )  # Qt's %1m is minutes
     | (?P<colon> (?<![^\s"“„«(\[]) : (?:[A-Za-z][a-z_]{{2,}}+|to|id) (?![:A-Za-z0-9_À-ɏ]) )
+    | (?P<at> (?<![^\s"“„«(\[>]) @ [a-z][a-z_]{{2,}}+ (?![@A-Za-z0-9À-ɏ]|[.-][a-z]) )
     | (?P<printf> % (?P<position>\d{{1,2}}\$)? (?:(?<!\d%)[',](?=\.|[lz]*[du]\b))?
         [-+\#0]? (?:\d{{1,2}}|\*)? (?:\.(?:\d{{1,3}}|\*))? (?P<type>{_PRINTF_TYPE})
         (?P<variable> (?<=\#@) \w++@ )? )  # Apple's %#@files@
@@ -48,7 +49,7 @@ _CHOICE = r"""
     \{ \s*+ (?P<subject>\w++) \s*+ , \s*+ (?P<kind>plural|selectordinal|select) \s*+ , \s*+
     (?:offset:\d++\s*+)? (?P<first>=?\w++) \s*+ \{
 """
-_PLAIN = re.compile(rf"(?=[%<&{{$\#\x1b(（:])(?:{_COMMON})", re.VERBOSE)
+_PLAIN = re.compile(rf"(?=[%<&{{$\#\x1b(（:@])(?:{_COMMON})", re.VERBOSE)
 _HAS_CHOICE = re.compile(_CHOICE, re.VERBOSE)
 # By how many of a message's braces are open: none, an odd number or an even one.
 _OUTSIDE, _BETWEEN_BRANCHES, _IN_BRANCH = (
@@ -86,9 +87,9 @@ class Placeholder(NamedTuple):
     is_letter: bool = False  # an entity that is part of a word
 
     @property
-    def has_colon(self) -> bool:
-        """Laravel's :name, which may also be a word after a colon with no space."""
-        return (self.key or "").startswith(":")
+    def sigil(self) -> str:
+        """Of Laravel's :name or Drupal's @name, which may also be a word after a mark."""
+        return self.key[0] if self.key and self.key[0] in ":@" else ""
 
 
 def find_placeholders(text: str) -> list[Placeholder]:
@@ -140,7 +141,7 @@ def _interpret(match: re.Match[str], closed: set[str]) -> Placeholder | None:
         case "named":
             key = _DATE_PATTERN.sub(_date_fields, match[0]).removesuffix(")")
             return Placeholder(start, end, False, key)
-        case "colon":  # :Name shows the same value with a capital
+        case "colon" | "at":  # :Name shows the same value with a capital
             return Placeholder(start, end, False, match[0].lower())
         case "printf" if not _PERCENTAGE.match(match.string, start):
             kind = match["type"].replace("i", "d")

@@ -9,9 +9,8 @@ from itertools import pairwise
 import regex
 from icu4py.breakers import SentenceBreaker
 
-from qelens.text.placeholders import find_placeholders
 from qelens.text.spelling import without_escapes
-from qelens.text.words import boundaries
+from qelens.text.words import Words, boundaries
 
 _TITLES = "Mrs Prof Mme Sra Dott Capt Chr vs ca approx bzw inkl zzgl ggf vgl evtl sog"
 _LONGEST_TITLE = 10  # with its stop and spaces
@@ -25,9 +24,9 @@ _SURE_END = regex.compile(r"\.(?<=\w{5} ?\.) ++(?=\d{4}\b)|[.!?:\n][ \t\r]*+\n\s
 _BLOCK_TAG = regex.compile(r"</?(?:p|div|br|li|h[1-6]|t[dhr]|d[dt])\b", regex.IGNORECASE)
 
 
-def sentence_starts(text: str) -> list[int]:
+def sentence_starts(words: Words) -> list[int]:
     """From 0, in order."""
-    plain = _without_markup(without_escapes(text))
+    plain = _without_markup(words)
     starts = {
         start
         for start, end in pairwise(boundaries(SentenceBreaker(plain, "und")))
@@ -39,10 +38,10 @@ def sentence_starts(text: str) -> list[int]:
     return [0, *sorted(at for at in sure if at in inside)]
 
 
-def _without_markup(text: str) -> str:
+def _without_markup(words: Words) -> str:
     """Of the same length: a block's tag becomes a line break, and any other tag spaces."""
-    parts, position = [], 0
-    for found in find_placeholders(text) if "<" in text else ():
+    text, parts, position = without_escapes(words.text), [], 0
+    for found in words.placeholders:
         if text[found.start] == "<" and found.is_markup:
             mark = "\n" if _BLOCK_TAG.match(text, found.start) else ""
             parts += [text[position : found.start], mark.rjust(found.end - found.start)]

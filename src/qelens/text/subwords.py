@@ -98,7 +98,7 @@ class Vocabulary:
 
     def sentence_positions(self, words: Words) -> list[int]:
         """Where each of the text's sentences starts, among its subwords."""
-        starts = sentence_starts(words.text)
+        starts = sentence_starts(words)
         if len(starts) < 2:
             return [0]
         positions = list(accumulate((len(self.piece_ids(p)) for p in words.pieces), initial=0))

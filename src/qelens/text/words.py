@@ -1,11 +1,13 @@
 """Text to words, with offsets in code points."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 
 from icu4py.breakers import SentenceBreaker, WordBreaker
 
+from qelens.records import Segment
+from qelens.text.counterparts import placeholders_of
 from qelens.text.placeholders import Placeholder, find_placeholders
 from qelens.text.spelling import INVISIBLE, decoded, without_escapes, without_shouting
 
@@ -17,6 +19,10 @@ VARIABLE = "X"
 _UNSPACED = re.compile(r"\S+")
 _LONGEST_LABEL = 80
 _NO_WORD_ALONE = f"{INVISIBLE}\u200c\u200d"
+# Tags that only style text, so that a word may go on after them.
+_STYLING = re.compile(
+    r"(?:</?(?:b|i|u|em|strong|span|font|g|pc|hi|[be]pt|[be]x|[se]c)(?:[\s/][^<>]*+)?>)++"
+)
 
 
 @dataclass(frozen=True)
@@ -28,60 +34,87 @@ class Words:
     """
 
     text: str
-    offsets: list[Offsets]
-    pieces: list[str]
-    word_of_piece: list[int]  # NO_WORD for a variable
-    piece_starts: list[int]
+    placeholders: list[Placeholder]
+    offsets: list[Offsets] = field(default_factory=list)
+    word_of_offsets: list[int] = field(default_factory=list)  # tags can cut a word into parts
+    pieces: list[str] = field(default_factory=list)
+    word_of_piece: list[int] = field(default_factory=list)  # NO_WORD for a variable
+    piece_starts: list[int] = field(default_factory=list)
 
     def __len__(self) -> int:
-        return len(self.offsets)
+        return self.word_of_offsets[-1] + 1 if self.offsets else 0
+
+    def add_piece(self, piece: str, word: int, start: int) -> None:
+        self.pieces.append(piece)
+        self.word_of_piece.append(word)
+        self.piece_starts.append(start)
+
+    def add_word(self, piece: str, start: int, end: int) -> None:
+        word = len(self)
+        if (
+            word
+            and _STYLING.fullmatch(self.text, self.offsets[-1][1], start)
+            and self.pieces[-1][-1].lower().islower()
+            and piece[0].islower()
+        ):
+            word -= 1
+            self.pieces[-1] += piece
+        else:
+            self.add_piece(piece, word, start)
+        self.offsets.append((start, end))
+        self.word_of_offsets.append(word)
+
+
+def split_segment(segment: Segment, pretokenized: bool = False) -> tuple[Words, Words]:
+    source, target = placeholders_of(segment.source, segment.translation)
+    return (
+        split_words(segment.source, pretokenized, source, segment.source_lang),
+        split_words(segment.translation, pretokenized, target, segment.target_lang),
+    )
 
 
 def split_words(
-    text: str, pretokenized: bool = False, other_side: str = "", language: str | None = None
+    text: str,
+    pretokenized: bool = False,
+    placeholders: list[Placeholder] | None = None,
+    language: str | None = None,
 ) -> Words:
     """Find words with ICU, leaving out placeholders; or take them as split by spaces."""
-    words = Words(text, [], [], [], [])
-    is_label = len(text) <= _LONGEST_LABEL
-    spaced = text if pretokenized else without_escapes(text)
-
-    def add_piece(piece: str, word: int, start: int) -> None:
-        words.pieces.append(piece)
-        words.word_of_piece.append(word)
-        words.piece_starts.append(start)
-
-    def add_words(start: int, end: int) -> None:
-        plain, places = (text, None) if pretokenized else decoded(spaced[start:end], is_label)
-        for piece, left, right in _icu_pieces(plain):
-            if places:
-                left, right = places[left], places[right]
-            left, right = start + left, start + right
-            if pretokenized and words.offsets and words.offsets[-1][1] == left:
-                words.offsets[-1] = (words.offsets[-1][0], right)
-            elif pretokenized or piece.strip(_NO_WORD_ALONE):
-                words.offsets.append((left, right))
-            else:
-                continue
-            add_piece(piece, len(words.offsets) - 1, left)
-
-    position = 0
-    for placeholder in [] if pretokenized else _not_words(text, other_side):
-        add_words(position, placeholder.start)
-        if not placeholder.is_markup:
-            add_piece(VARIABLE, NO_WORD, placeholder.start)
-        position = placeholder.end
-    add_words(position, len(text))
+    words = Words(text, find_placeholders(text) if placeholders is None else placeholders)
+    (_add_tokens if pretokenized else _add_words)(words)
     if any(map(str.isupper, words.pieces)):
         _calm(words, language)
     return words
 
 
-def _not_words(text: str, other_side: str) -> list[Placeholder]:
-    own = [found for found in find_placeholders(text) if not found.is_letter]
-    if not any(found.has_colon for found in own):
-        return own
-    shared = {found.key for found in find_placeholders(other_side)}
-    return [found for found in own if not found.has_colon or found.key in shared]
+def _add_tokens(words: Words) -> None:
+    for piece, start, end in _icu_pieces(words.text):
+        if words.offsets and words.offsets[-1][1] == start:
+            words.offsets[-1] = (words.offsets[-1][0], end)
+            words.add_piece(piece, len(words) - 1, start)
+        else:
+            words.add_word(piece, start, end)
+
+
+def _add_words(words: Words) -> None:
+    spaced, is_label = without_escapes(words.text), len(words.text) <= _LONGEST_LABEL
+
+    def add_between(start: int, end: int) -> None:
+        plain, places = decoded(spaced[start:end], is_label)
+        for piece, left, right in _icu_pieces(plain):
+            if places:
+                left, right = places[left], places[right]
+            if piece.strip(_NO_WORD_ALONE):
+                words.add_word(piece, start + left, start + right)
+
+    position = 0
+    for placeholder in words.placeholders:
+        if not placeholder.is_letter:
+            add_between(position, placeholder.start)
+            if not placeholder.is_markup:
+                words.add_piece(VARIABLE, NO_WORD, placeholder.start)
+            position = placeholder.end
+    add_between(position, len(spaced))
 
 
 def _calm(words: Words, language: str | None) -> None:

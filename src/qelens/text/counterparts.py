@@ -1,0 +1,42 @@
+"""A pair's placeholders, where only the other side can tell one from plain text."""
+
+import re
+
+from qelens.text.placeholders import Placeholder, find_placeholders
+
+Sides = tuple[list[Placeholder], list[Placeholder]]
+
+_SIGN_AFTER = re.compile(r"\s?(?:(%)(?![{(\w])|(?:US)?\$(?![{(a-z])|USD)")
+_SHY = re.compile("%L?n|[:@][a-z_]++")
+
+
+def placeholders_of(source_text: str, target_text: str) -> Sides:
+    source, target = find_placeholders(source_text), find_placeholders(target_text)
+    if not (source or target):
+        return source, target
+    # With none in the source, "Erreur :fichier" only lacks a space.
+    sigils = {"", *(found.sigil for found in source)}
+    target = [found for found in target if found.sigil in sigils]
+    return _settled(source, target, target_text), _settled(target, source, source_text)
+
+
+def _settled(side: list[Placeholder], other: list[Placeholder], text: str) -> list[Placeholder]:
+    """The other side's `text` tells a dollar or percent sign from a placeholder's syntax."""
+    # Turkish writes 5% as %5, which is also how Qt writes its fifth argument.
+    percentages = {f"%{digit}" for digit in re.findall(r"(\d)\s?%(?!\w)", text)}
+    # These are not found where they touch a word, as in %nmin and 至少:min个.
+    shy = {"%n", "%Ln", *(found.key for found in side if found.sigil)}
+    unseen = shy.intersection(_SHY.findall(text) + _SHY.findall(text.lower()))
+    unseen -= {found.key for found in other}
+    unsigned = {
+        ("%" if sign[1] else "$") + key: key
+        for found in other
+        if (key := found.key or "").startswith("{") and (sign := _SIGN_AFTER.match(text, found.end))
+    }
+    return [
+        found._replace(start=found.start + 1, key=unsigned[found.key])
+        if found.key in unsigned
+        else found
+        for found in side
+        if found.key not in percentages and found.key not in unseen
+    ]
