@@ -171,6 +171,18 @@ def spans(source, translation, **fields):
         ("See https://a.org", "https://a.orgवर पहा"),
         ("Open https://a.org/%s/edit", "Öffne https://a.org/%1$s/edit"),
         ('<a href="https://a.org/{{ id }}/x">go</a>', '<a href="https://a.org/{{id}}/x">los</a>'),
+        ("Visit https://a.org\\n\\nThanks", "Besuche https://a.org\\n\\nDanke"),
+        ("Mail us:\\nhelp@a.org", "Schreib an help@a.org"),
+        ("[url=https://a.org/x]Help[/url]", "[url=https://a.org/x]Hilfe[/url]"),
+        ("See <https://a.org/x|the docs>", "Siehe <https://a.org/x|die Doku>"),
+        ("Discount: -$5.00", "Remise : -5,00 $"),
+        ("Up to 50% off", "Jusqu'à -50 %"),
+        ("Up to 50% off", "Bis zu 50 % Rabatt"),
+        ("Total: ${price}", "总计：{price}美元"),
+        ("2-3 million users", "200万至300万用户"),
+        ("$2 to $3 billion", "entre 2000 y 3000 millones de dólares"),
+        ("20,000-30,000 yen", "2～3万円"),
+        ("15,000 to 20,000", "1万5000到2万"),
     ],
 )
 def test_right_translations_have_no_finding(source, translation):
@@ -310,6 +322,14 @@ def test_right_translations_have_no_finding(source, translation):
         ("{n} files", "{n}", "empty", ["{n} files"], []),
         ("Hello", " \n", "empty", ["Hello"], []),
         ("<b>Hi</b>", "<b></b>", "empty", ["<b>Hi</b>"], []),
+        ("2-3 million users", "100万至300万用户", "number", ["2"], ["100万"]),
+        (
+            "At https://a.org?a[]=1",
+            "Bei https://a.org?a[]=2",
+            "url",
+            ["https://a.org?a[]=1"],
+            ["https://a.org?a[]=2"],
+        ),
     ],
 )
 def test_faults_are_major(source, translation, kind, lost, added):
@@ -349,11 +369,19 @@ def test_a_short_number_that_may_be_in_words_is_minor():
         ("The :attribute is wrong.", "Das :Attribut ist falsch.", [":attribute"], [":Attribut"]),
         ("At least :min items", "至少:minimum个", [":min"], []),
         ("The :attribute is required.", "必须填写:Attribute。", [], []),
-        ("Saved @count in @folder", "@count in @ordner gespeichert", ["@folder"], ["@ordner"]),
-        ("Tried @count times", "尝试了@count次", [], []),
-        ("Tried @count times", "@count-mal versucht", [], []),
-        ("Ask Ann at work", "Frag Ann @work", [], []),
-        ("Mail {user} @example.org", "Post an {user} bei example.org", [], []),
+        ("Use @mentions", "Nutze @Erwähnungen", [], []),
+        ("Use <color=red>Fire</color>", "Nutze <color=red>Feuer</color>", [], []),
+        ("Use <color=red>Fire</color>", "Nutze Feuer", ["<color=red>", "</color>"], []),
+        ("Hi {0}", "Hallo {0}}", [], ["}"]),
+        ("Put {0} before a }", "Setze {0} vor ein }", [], []),
+        ('Hi {{ name | default: "there" }}', 'Hallo {{ name | default: "du" }}', [], []),
+        ("{{PLURAL:$1|file|files}} gone", "{{PLURAL:$1|Datei|Dateien}} weg", [], []),
+        (
+            "{{PLURAL:$1|a|b}} gone",
+            "{{PLURAL:$2|a|b}} weg",
+            ["{{PLURAL:$1|a|b}}"],
+            ["{{PLURAL:$2|a|b}}"],
+        ),
         ("Off in %<br>for you", "Rabatt in %<br>dafür", [], []),
         ("%<count>d hours", "%<count>dh", [], []),
         ("Hello, %<name>s", "Hallo, %<Name>s", ["%<name>s"], ["%<Name>s"]),
@@ -377,6 +405,7 @@ def test_number_words_are_in_the_language_however_it_is_named(language):
 
 def test_a_lost_sign_is_found():
     assert spans("It is -5 °C", "Es sind 5 °C")[0] == [("5", "number", "minor")]
+    assert spans("Balance: -$50", "Saldo: 50 $")[0] == [("50", "number", "minor")]
 
 
 def test_a_plural_form_may_leave_out_its_count_and_nothing_else():

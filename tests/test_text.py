@@ -186,7 +186,6 @@ def test_acronyms_and_paths_are_read_as_they_are(text):
     [
         ("Hello :name", "Hallo :name", "Hallo X"),
         ("Error: name", "Erreur :nom", "Erreur : nom"),
-        ("Hello @name", "Hallo @name", "Hallo X"),
         ("Up 5%", "%5 arttı", "% 5 arttı"),
     ],
 )
@@ -199,7 +198,8 @@ def test_the_other_side_tells_a_variable_from_text(source, translation, pieces):
     [
         ('A doc<g id="1">um</g><b>ent</b>', "A document", "A doc um ent"),
         ("<b>W</b>elcome", "Welcome", "W elcome"),
-        ("<span>Home</span><span>Help</span>", "Home Help", "Home Help"),
+        ("<b>Home</b><b>Help</b>", "Home Help", "Home Help"),
+        ("<span>new</span><span>sale</span>", "new sale", "new sale"),
         ('one<br>two<x id="1"/>three<b> four</b>', "one two three four", "one two three four"),
         ("5<b>km</b>, {n}<i>km</i>", "5 km , X km", "5 km , km"),
     ],

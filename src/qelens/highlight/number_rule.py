@@ -3,6 +3,7 @@
 import re
 from collections.abc import Set
 from decimal import Decimal
+from itertools import product
 from typing import Literal
 from unicodedata import normalize
 
@@ -47,7 +48,9 @@ def _match(
     numbers: list[Number], others: list[Number], text: str, other_text: str, language: str | None
 ) -> tuple[Verdicts, list[Number]]:
     """Verdicts on the numbers that the other side has in digits, and the numbers that it lacks."""
-    signed = {(value, other.negative) for other in others for value in other.values | other.parts}
+    signed = {
+        (v, sign) for other in others for v in other.values | other.parts for sign in other.signs
+    }
     present = {value for value, _ in signed}
     certain = {value for other in others for value in other.certain}
     loose = {v for other in others if not other.certain for v in other.values | other.parts}
@@ -59,7 +62,7 @@ def _match(
         if number.certain:  # 5 million may be 5 and a word not known here, but is not 5 billion
             shared = (number.certain & certain) | (shared & loose)
         if shared:
-            same_sign = any((value, number.negative) in signed for value in shared)
+            same_sign = not signed.isdisjoint(product(shared, number.signs))
             verdicts.append((offsets, "verified" if same_sign else "minor"))
         elif number.parts and number.parts <= present:
             verdicts.append((offsets, "verified"))

@@ -11,6 +11,7 @@ from qelens.text.placeholders import Placeholder
 from qelens.text.words import Offsets
 
 _UNNAMED = re.compile(r"%(?!L?n)[a-zA-Z@]+|\{\}")
+_BRACED = re.compile(r"\{\w*\}")
 _TAG = re.compile(r"</?\w")
 # For strftime, where each locale takes the fields that it needs.
 _DATE_FORMAT = re.compile(
@@ -37,13 +38,15 @@ def wrong_placeholders(segment: Segment, sides: Sides) -> Sides:
     return _distinct(lost + uncounted), _distinct(added + broken)
 
 
-def bare_percent_signs(source: str, target: str) -> list[Offsets]:
-    """In texts without their placeholders. Where the source needs %%, a lone % breaks printf."""
+def stray_signs(wanted: list[Placeholder], source: str, target: str) -> list[Offsets]:
+    """In texts without their placeholders: a lone % or brace, where it would break formatting."""
 
-    def bare(text: str) -> list[Offsets]:
-        return [found.span() for found in re.finditer("%%?", text) if found[0] == "%"]
+    def lone(sign: str, text: str) -> list[Offsets]:
+        return [found.span() for found in re.finditer(f"({sign})\\1?", text) if len(found[0]) == 1]
 
-    return bare(target) if "%%" in source and not bare(source) else []
+    has_braces = any(_BRACED.fullmatch(_key(found)) and not found.subject for found in wanted)
+    signs = ["%"] * ("%%" in source) + ["[{}]"] * has_braces
+    return [offsets for sign in signs if not lone(sign, source) for offsets in lone(sign, target)]
 
 
 def _mismatched(segment: Segment, sides: Sides) -> Sides:

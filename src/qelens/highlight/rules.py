@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from qelens.highlight.number_rule import compare_numbers
-from qelens.highlight.placeholder_rule import bare_percent_signs, wrong_placeholders
+from qelens.highlight.placeholder_rule import stray_signs, wrong_placeholders
 from qelens.records import Segment, Severity, Span
 from qelens.text.counterparts import Sides, placeholders_of
+from qelens.text.spelling import without_escapes
 from qelens.text.words import Offsets
 
 _TAKEN = "\0"  # stands in for text that an earlier rule has dealt with
@@ -15,10 +16,10 @@ _UNTAKEN = re.compile(f"[^{_TAKEN}]+")
 # In many languages "{date} at {time}" needs no word.
 _ONLY_A_LINK = re.compile(r"\0++ (?:at|by|for|from|in|of|on) \0++")
 # Chinese, Japanese, Korean and Thai run on after an address with no space.
-_IN_ADDRESS = r"[^\s\0()`<>\"«»\u0e00-\u0eff\u2010-\u206f\u3000-\ud7ff\uff00-\uffef]"
+_IN_ADDRESS = r"[^\s\0()\[\]|`<>\"«»\u0e00-\u0eff\u2010-\u206f\u3000-\ud7ff\uff00-\uffef]"
 _ADDRESS = re.compile(
     r"(?<![A-Za-z])(?:(?:https?|ftp)://|www\.)"
-    rf"(?:{_IN_ADDRESS}|\({_IN_ADDRESS}*+\)|(?<=[/=])\0++(?=[/&#]|\?\w))+"  # or a variable
+    rf"(?:{_IN_ADDRESS}|[(\[]{_IN_ADDRESS}*+[)\]]|(?<=[/=])\0++(?=[/&#]|\?\w))+"  # or a variable
     r"(?<![.,;:!?'*\]।॥،؛؟۔։።፣၊။។])"
     # A hyphen at either end joins a word, as in Hebrew and Bengali.
     r"|(?<![A-Za-z0-9._+])(?<![A-Za-z0-9._+-]-)(?!-)[A-Za-z0-9._+-]++@[A-Za-z0-9-]++"
@@ -50,7 +51,7 @@ class _Side:
     """Each rule sees only what the rules before it left, so findings cannot overlap."""
 
     def __init__(self, text: str) -> None:
-        self.text = self.rest = text
+        self.text, self.rest = text, without_escapes(text)
         self.findings = SideFindings()
 
     def flag(self, start: int, end: int, kind: str, severity: Severity = "major") -> None:
@@ -81,7 +82,7 @@ def check_rules(
         for placeholder in wrong:
             side.flag(placeholder.start, placeholder.end, "placeholder")
     _check_addresses(source, target)
-    for start, end in bare_percent_signs(source.rest, target.rest):
+    for start, end in stray_signs(placeholders[0], source.rest, target.rest):
         target.flag(start, end, "placeholder")
     if any(found.subject for side in placeholders for found in side):
         segment = replace(segment, plural=True)

@@ -6,17 +6,18 @@ from qelens.text.placeholders import Placeholder, find_placeholders
 
 Sides = tuple[list[Placeholder], list[Placeholder]]
 
-_SIGN_AFTER = re.compile(r"\s?(?:(%)(?![{(\w])|(?:US)?\$(?![{(a-z])|USD)")
-_SHY = re.compile("%L?n|[:@][a-z_]++")
+_SIGN_AFTER = re.compile(
+    r"\s?(?:(%)(?![{(\w])|(?:US)?\$(?![{(a-z])|USD|(?i:d[oó]l+ar|доллар)|美元|ドル|달러)"
+)
+_SHY = re.compile("%L?n|:[a-z_]++")
 
 
 def placeholders_of(source_text: str, target_text: str) -> Sides:
     source, target = find_placeholders(source_text), find_placeholders(target_text)
     if not (source or target):
         return source, target
-    # With none in the source, "Erreur :fichier" only lacks a space.
-    sigils = {"", *(found.sigil for found in source)}
-    target = [found for found in target if found.sigil in sigils]
+    if not any(found.has_colon for found in source):  # then "Erreur :fichier" only lacks a space
+        target = [found for found in target if not found.has_colon]
     return _settled(source, target, target_text), _settled(target, source, source_text)
 
 
@@ -25,7 +26,7 @@ def _settled(side: list[Placeholder], other: list[Placeholder], text: str) -> li
     # Turkish writes 5% as %5, which is also how Qt writes its fifth argument.
     percentages = {f"%{digit}" for digit in re.findall(r"(\d)\s?%(?!\w)", text)}
     # These are not found where they touch a word, as in %nmin and 至少:min个.
-    shy = {"%n", "%Ln", *(found.key for found in side if found.sigil)}
+    shy = {"%n", "%Ln", *(found.key for found in side if found.has_colon)}
     unseen = shy.intersection(_SHY.findall(text) + _SHY.findall(text.lower()))
     unseen -= {found.key for found in other}
     unsigned = {

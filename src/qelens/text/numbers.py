@@ -20,9 +20,11 @@ _GROUPED = re.compile(r"[1-9]\d{0,2}(?:([,. ])\d{2,3})?(?:\1\d{2,3})*(?<=\D\d{3}
 _SEPARATORS = str.maketrans("\xa0\u2009\u202f'’٬٫．，", "      ..,")
 _DATE = re.compile(r"\d\d?\.\d\d?\.(?:\d\d|\d{4})|\d{4}\.\d\d?\.\d\d?|[0-3]?\d\.[0-5]\d")
 _MINUS = re.compile(
-    r"(?:(?<![^\s(（，、：；=])(?<![\d%.]\s)[-−–]|(?<=[\u4e00-\u9fff])(?<![年月日])[-−]"
+    r"(?:(?<![^\s(（，、：；=])(?<![\d%.]\s)[-−–][$€£¥₹]?|(?<=[\u4e00-\u9fff])(?<![年月日])[-−]"
     r"|(?:minus|miinus|moins|menos|meno|минус|零下|负)\s?)$"
 )
+_DISCOUNT = re.compile(r"\s?%\s?off\b", re.IGNORECASE)  # -50 % in many languages
+_UP_TO = re.compile(r"(?:\s?[-–~～〜至到]\s?| [^\W\d]{1,4} )[$€£]?(\d[\d.,]{0,9})")
 _RANGE_END = r"(?:\s?[-–]\s?\d\d?(?::\d\d)?)?"
 _HOUR = re.compile(
     rf"[:.][0-5]\d|{_RANGE_END}\s?(?:[ap]\.?\s?m\b|h(?![a-z])|uhr|час|[点時时시])", re.IGNORECASE
@@ -43,7 +45,7 @@ class Number(NamedTuple):
     end: int
     values: set[Value]  # any one of which it may mean
     parts: set[Value]  # all of which it may mean, if it could be a date, a time or a list
-    negative: bool
+    signs: tuple[int, ...]  # any one of which it may have
     # Those values that the text around it spells out, as "million" and "pm" do.
     certain: frozenset[Value] = frozenset()
 
@@ -55,7 +57,7 @@ def find_numbers(text: str) -> list[Number]:
             first = numbers.pop()
             whole, rest = (max(map(Decimal, part.values)) for part in (first, number))
             parts = {*(first.parts or [whole]), *number.values}
-            number = Number(first.start, number.end, {whole + rest}, parts, first.negative)
+            number = Number(first.start, number.end, {whole + rest}, parts, first.signs)
         numbers.append(number)
     if numbers:
         worths = {at: worth for match, worth in _fractions(text) for at in range(*match.span())}
@@ -99,12 +101,12 @@ def _read(match: re.Match[str]) -> Number:
     digits = "".join(str(unicodedata.decimal(character, character)) for character in written)
     digits = "0" + digits if digits.startswith(".") else digits
     if len(digits) > _LONGEST:
-        return Number(start, end, {digits}, set(), False)
+        return Number(start, end, {digits}, set(), (1,))
     values = _values(digits)
     groups = re.split(r"\D", digits)
     is_list = (" " in digits and "000" not in groups) or (not values and "." not in digits)
     scale = scale_at(after)
-    scaled = _scaled(values, scale) if scale else set()
+    scaled = _scaled(values, scale) if scale else _scaled_with_range(values, match)
     certain = frozenset(scaled if scale and scale.is_certain else ())
     values |= scaled
     is_date = not certain and _DATE.fullmatch(digits)
@@ -116,8 +118,8 @@ def _read(match: re.Match[str]) -> Number:
         # An average such as .205, run on from a word or split by a tokeniser.
         if len(digits) == 3 and before.endswith((".", ". ")):
             values.add(Decimal(f".{digits}"))
-    negative = bool(_MINUS.search(before))
-    return Number(start, end, {*values} or {digits}, {*parts}, negative, certain)
+    signs = (-1,) if _MINUS.search(before) else (1, -1) if _DISCOUNT.match(after) else (1,)
+    return Number(start, end, {*values} or {digits}, {*parts}, signs, certain)
 
 
 def _scaled(values: set[Decimal], scale: Scale) -> set[Decimal]:
@@ -126,6 +128,15 @@ def _scaled(values: set[Decimal], scale: Scale) -> set[Decimal]:
         return scale.powers - {12} if scale.word == "billion" and value >= 2 else scale.powers
 
     return {value.scaleb(power) for value in values for power in powers(value)}
+
+
+def _scaled_with_range(values: set[Decimal], number: re.Match[str]) -> set[Decimal]:
+    """In "2–3 million", the scale word may serve both ends."""
+    upper = _UP_TO.match(number.string, number.end())
+    if upper and (scale := scale_at(number.string[upper.end() : upper.end() + LONGEST_SCALE])):
+        limit = max(_values(upper[1]), default=0)
+        return _scaled({value for value in values if value < limit}, scale)
+    return set()
 
 
 def _values(digits: str) -> set[Decimal]:

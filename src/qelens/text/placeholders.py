@@ -23,6 +23,7 @@ _NAMED_FORMAT = rf"[-+\#0]?\d{{0,2}}(?:\.\d{{1,2}})?{_PRINTF_TYPE}"
 _COMMON = rf"""
     (?P<escape> %% | (?:%[0-9A-F]{{2}}){{2,}}+ | %[1-9]\d[a-zA-Z]{{2}} )  # also %20 in an address
     | (?P<tag> < (?P<closing>/?) (?P<name> [A-Za-z][\w:.-]*+ | \d{{1,2}} )
+        (?P<value> = (?: "[^"<]*+" | [^\s"<>]++ ) )?  # a game's <color=red>
         (?P<attributes> (?: \s++ (?:{_ATTRIBUTE}) )*+ ) \s*+ (?P<void>/?) > )
     | (?P<entity> & (?: \#\d{{1,7}} | \#[xX][0-9a-fA-F]{{1,6}} | [A-Za-z]\w{{1,30}} ) ; )
     | (?P<styling> \x1b \[ [\d;]{{0,20}} m | [(（] [_&][A-Z\d] [)）] )  # a colour, or a menu's key
@@ -39,7 +40,6 @@ _COMMON = rf"""
         | %< (?!(?:{_HTML.replace(" ", "|")})>) \w++ > {_NAMED_FORMAT}
         | % L?[1-9] (?![\d$]|[.,]\d|(?!m){_PRINTF_TYPE}) )  # Qt's %1m is minutes
     | (?P<colon> (?<![^\s"“„«(\[]) : (?:[A-Za-z][a-z_]{{2,}}+|to|id) (?![:A-Za-z0-9_À-ɏ]) )
-    | (?P<at> (?<![^\s"“„«(\[>]) @ [a-z][a-z_]{{2,}}+ (?![@A-Za-z0-9À-ɏ]|[.-][a-z]) )
     | (?P<printf> % (?P<position>\d{{1,2}}\$)? (?:(?<!\d%)[',](?=\.|[lz]*[du]\b))?
         [-+\#0]? (?:\d{{1,2}}|\*)? (?:\.(?:\d{{1,3}}|\*))? (?P<type>{_PRINTF_TYPE})
         (?P<variable> (?<=\#@) \w++@ )? )  # Apple's %#@files@
@@ -49,7 +49,7 @@ _CHOICE = r"""
     \{ \s*+ (?P<subject>\w++) \s*+ , \s*+ (?P<kind>plural|selectordinal|select) \s*+ , \s*+
     (?:offset:\d++\s*+)? (?P<first>=?\w++) \s*+ \{
 """
-_PLAIN = re.compile(rf"(?=[%<&{{$\#\x1b(（:@])(?:{_COMMON})", re.VERBOSE)
+_PLAIN = re.compile(rf"(?=[%<&{{$\#\x1b(（:])(?:{_COMMON})", re.VERBOSE)
 _HAS_CHOICE = re.compile(_CHOICE, re.VERBOSE)
 # By how many of a message's braces are open: none, an odd number or an even one.
 _OUTSIDE, _BETWEEN_BRANCHES, _IN_BRANCH = (
@@ -70,6 +70,11 @@ _PERCENTAGE = re.compile(
 _DATE_PATTERN = re.compile(
     r"(?:(?<=,date|,time)|(?<=, date|, time)) ?,[^}]*|:(?=[^}]*(?:yy|MM|dd|[hH]:m|%[a-zA-Z]))[^}]*"
 )
+# What is translated inside braces: Liquid's and Jinja's default, and MediaWiki's forms.
+_TEMPLATE_TEXT = re.compile(
+    r"""\| ?default[:(] ?(?:"[^"]*+"|'[^']*+')"""
+    r"|(?P<magic>^\{\{(?i:plural|gender):[^|]*+)[^}]*+"
+)
 _HTML_TAGS = frozenset(_HTML.split())
 
 
@@ -87,9 +92,9 @@ class Placeholder(NamedTuple):
     is_letter: bool = False  # an entity that is part of a word
 
     @property
-    def sigil(self) -> str:
-        """Of Laravel's :name or Drupal's @name, which may also be a word after a mark."""
-        return self.key[0] if self.key and self.key[0] in ":@" else ""
+    def has_colon(self) -> bool:
+        """Laravel's :name, which may also be a word after a colon with no space."""
+        return (self.key or "").startswith(":")
 
 
 def find_placeholders(text: str) -> list[Placeholder]:
@@ -137,11 +142,12 @@ def _interpret(match: re.Match[str], closed: set[str]) -> Placeholder | None:
             return Placeholder(start, end, True)
         case "statement" | "mustache":
             is_markup = match[0][1] == "%" and match[0][2] != "="
-            return Placeholder(start, end, is_markup, "".join(match[0].split()))
+            key = "".join(_TEMPLATE_TEXT.sub(r"\g<magic>", match[0]).split())
+            return Placeholder(start, end, is_markup, key)
         case "named":
             key = _DATE_PATTERN.sub(_date_fields, match[0]).removesuffix(")")
             return Placeholder(start, end, False, key)
-        case "colon" | "at":  # :Name shows the same value with a capital
+        case "colon":  # :Name shows the same value with a capital
             return Placeholder(start, end, False, match[0].lower())
         case "printf" if not _PERCENTAGE.match(match.string, start):
             kind = match["type"].replace("i", "d")

@@ -19,9 +19,10 @@ VARIABLE = "X"
 _UNSPACED = re.compile(r"\S+")
 _LONGEST_LABEL = 80
 _NO_WORD_ALONE = f"{INVISIBLE}\u200c\u200d"
-# Tags that only style text, so that a word may go on after them.
+# Tags that only style text, so that a word may go on after them. Spans side by side are often
+# laid out apart.
 _STYLING = re.compile(
-    r"(?:</?(?:b|i|u|em|strong|span|font|g|pc|hi|[be]pt|[be]x|[se]c)(?:[\s/][^<>]*+)?>)++"
+    r"(?:(?!</span><span)</?(?:b|i|u|em|strong|span|font|g|pc|hi|[be]pt|[be]x|[se]c)(?:[\s/][^<>]*+)?>)++"
 )
 
 
