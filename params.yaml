@@ -94,6 +94,7 @@ release:
   sharpness: 1.5  # of the soft labels, against the dev fit's own
   synthetic_rows: {teacher: 350, student: 450}  # post-edits to make synthetic cases from
   negated_rows: 0  # more post-edits, chosen for having a negation that can be lost
+  worsened_rows: 0  # poor translations, to add a negation to or drop one from
   # Of a whole post-edit's scores. They are assumed, and pull a like translation's score up.
   post_edit_weight: {teacher: 1, student: 0.25}
   teacher: &teacher
@@ -151,8 +152,9 @@ profiles:
     data: {}
     release:
       attention_signal: false
-      synthetic_rows: {student: 450}
-      negated_rows: 1000
+      synthetic_rows: {student: 170}
+      negated_rows: 350
+      worsened_rows: 1100
       student_rows:
         {ro-en: 1800, et-en: 2200, ne-en: 1800, si-en: 700, ru-en: 1300, en-de: 700, en-zh: 700}
       student:

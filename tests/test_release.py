@@ -10,8 +10,8 @@ from qelens.corpus.tables import read_table
 from qelens.release.cases import CLEAN_DA, Aligned
 from qelens.release.damage import DAMAGES, similar_word
 from qelens.release.lexicon import Lexicon
-from qelens.release.lost_negation import negation_cases, with_negation
 from qelens.release.mixture import with_mean
+from qelens.release.negations import negation_cases, with_negation, worsened
 from qelens.release.projection import fit_projection, matching_loss
 from qelens.release.real_rows import some_joined, some_with_variables
 from qelens.release.signals import text_signals
@@ -82,6 +82,13 @@ def test_a_negation_is_kept_or_lost_on_either_side_and_its_counterpart_is_the_er
         ("Este el .", "He is not here .", False),
         ("Este el .", "He isn't here .", False),
     }
+
+
+def test_a_negation_caps_a_poor_translation_below_its_own_score():
+    rows = pd.DataFrame({"source": "Vin .", "translation": ["It is .", "Came ."], "da": 20})
+    (case,) = worsened("ro-en", rows, Random(0))
+    assert (case.source, case.target) == (["Vin", "."], ["It", "is", "not", "."])
+    assert 0 < case.da < 20
 
 
 def test_rows_are_chosen_for_a_negation_on_either_side():

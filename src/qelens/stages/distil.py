@@ -1,9 +1,11 @@
 """Distillation: models that give the score and every word's risk in a single pass."""
 
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
+import numpy as np
 import pandas as pd
 from safetensors.torch import load_file
 
@@ -13,7 +15,7 @@ from qelens.model.losses import Example
 from qelens.model.manifest import WEIGHTS_FILE, Manifest, Objective
 from qelens.model.model import Model
 from qelens.release.cases import CLEAN_DA, Case, texts_of
-from qelens.release.lost_negation import negation_cases, with_negation
+from qelens.release.negations import POOR_DA, negation_cases, with_negation, worsened
 from qelens.release.projection import fit_projection
 from qelens.release.real_rows import some_joined, some_with_variables
 from qelens.release.synthetic import align_post_edits, training_cases
@@ -87,13 +89,15 @@ def train_on_labels(
                 rows = sample(with_negation(pair, train), settings.negated_rows, recipe.seed)
                 cases = negation_cases(align_post_edits(aligner, pair, rows), random)
                 examples += [_example(model, case, weight) for case in cases]
+            poor = sample(train[train["da"] < POOR_DA], settings.worsened_rows, recipe.seed)
+            examples += [_score_alone(model, case) for case in worsened(pair, poor, random)]
         if matcher and not has_projection:
             fit_projection(matcher.projection, links, Random(recipe.seed))
         return examples
 
     inputs = [
         repr((synthetic_rows, weight, copies, settings.aligner, settings.aligner_layer)),
-        repr(settings.negated_rows),
+        repr((settings.negated_rows, settings.worsened_rows)),
         *map(file_digest, [*start, *files.values()]),
     ]
     train_on(prepare, data, settings.pairs, objective, recipe, out, checkpoints, inputs)
@@ -113,3 +117,8 @@ def _example(model: Model, case: Case, post_edit_weight: float) -> Example:
     (encoded,) = model.vocabulary.encode_pretokenized(*texts_of([case]))
     weight = post_edit_weight if case.kind == "clean" else 1.0
     return Example(encoded, case.da, case.hter, case.word_labels, case.da < CLEAN_DA, weight)
+
+
+def _score_alone(model: Model, case: Case) -> Example:
+    unknown = np.full_like(case.word_labels, np.nan)
+    return replace(_example(model, case, 1), hter=np.nan, word_labels=unknown)

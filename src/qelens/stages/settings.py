@@ -74,6 +74,7 @@ class ReleaseSettings(Strict):
     synthetic_rows: dict[str, int]  # for the teacher and the student
     post_edit_weight: dict[str, float]  # likewise
     negated_rows: int = Field(default=0, ge=0)
+    worsened_rows: int = Field(default=0, ge=0)
     real_copies: int = Field(ge=1)
     teacher: Recipe
     attention_signal: bool

@@ -1,6 +1,7 @@
-"""Synthetic cases from post-edits that have a negation of their own, kept or lost.
+"""More cases of negation, against two shortcuts that the usual ones allow.
 
-Few sentences have one, so most other cases add it, and teach only that a negation is suspect.
+Few sentences have a negation, so most cases add one, and teach only that it is suspect. And all
+start from a clean translation, so they teach one middling score, which would lift a poor one.
 """
 
 import re
@@ -12,9 +13,12 @@ import numpy as np
 import pandas as pd
 
 from qelens.release.cases import Aligned, Case
+from qelens.release.damage import negation
 from qelens.release.synthetic import by_direction
 
 _DA = 45
+POOR_DA = 60
+_SCORE_LEFT = 0.7  # of a poor translation's DA, at most
 # Each negative word, and what is left of it without the negation.
 _AFFIRMED = {
     language: dict(entry.split(":") for entry in entries.split())
@@ -55,6 +59,17 @@ def negation_cases(sentences: Sequence[Aligned], random: Random) -> Iterator[Cas
                 yield case
             if random.random() < 0.5 and (case := _affirmed(clean.mirrored(), random)):
                 yield case.mirrored()
+
+
+def worsened(pair: str, rows: pd.DataFrame, random: Random) -> Iterator[Case]:
+    """Real translations with a negation added or dropped. Only the score is a label."""
+    source_language, target_language = pair.split("-")
+    for row in rows.itertuples():
+        source, target = row.source.split(), row.translation.split()
+        no_links = np.zeros((len(source), len(target)))
+        real = Aligned((source_language, target_language), source, target, no_links)
+        if case := negation(real, real, random):
+            yield Case(case.kind, case.source, case.target, _SCORE_LEFT * row.da)
 
 
 def _places(words: list[str], language: str) -> list[int]:
