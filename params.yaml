@@ -148,7 +148,7 @@ profiles:
         learning_rate: 0.0005
         start_share: 0.5
         seed: 6
-  negation:  # the fourth round, likewise
+  negation:  # an optional fourth round; see docs/model-card.md
     data: {}
     release:
       attention_signal: false
@@ -160,7 +160,7 @@ profiles:
       student:
         word_matcher_rank: 256
         learning_rate: 0.0004
-        start_share: 0
+        start_share: 0.7
         seed: 12
   fast:  # this and the next two are what release/named/dvc.yaml runs with
     data: {}

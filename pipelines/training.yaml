@@ -13,7 +13,7 @@
 #    pairs: list [Default: ['ro-en']]
 #    profile: str [Default: 'default']
 #    registry: str [Default: '{"name": "qelens", "pearson_margin": 0.01}']
-#    release: str [Default: '{"pairs": ["ro-en", "et-en", "ne-en", "si-en", "ru-en", "en-de", "en-zh"], "aligner": {"name": "sentence-transformers/LaBSE", "revision": "836121a0533e5664b21c7aacc5d22951f2b8b25b"}, "aligner_layer": 8, "mixture_rows": 350, "sharpness": 1.5, "synthetic_rows": {"teacher": 350, "student": 450}, "post_edit_weight": {"teacher": 1, "student": 0.25}, "teacher": {"encoder": {"name": "FacebookAI/xlm-roberta-base", "revision": "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089"}, "blocks": 9, "frozen_blocks": 4, "separate_blocks": 7, "adapter_rank": 32, "epochs": 1, "batch_size": 16, "learning_rate": 0.0009, "word_weight": 10, "warmup": 0.04, "rows": null, "dev_rows": 200}, "real_copies": 1, "attention_signal": true, "student_rows": {"si-en": 2500, "ru-en": 3500, "en-de": 3000, "en-zh": 3000}, "student": {"encoder": {"name": "FacebookAI/xlm-roberta-base", "revision": "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089"}, "blocks": 9, "frozen_blocks": 4, "separate_blocks": 7, "adapter_rank": 32, "epochs": 1, "batch_size": 24, "learning_rate": 0.0006, "word_weight": 6, "warmup": 0.04, "rows": null, "dev_rows": 200, "seed": 1}, "calibration_rows": 600, "behaviour_rows": 60}']
+#    release: str [Default: '{"pairs": ["ro-en", "et-en", "ne-en", "si-en", "ru-en", "en-de", "en-zh"], "aligner": {"name": "sentence-transformers/LaBSE", "revision": "836121a0533e5664b21c7aacc5d22951f2b8b25b"}, "aligner_layer": 8, "mixture_rows": 350, "sharpness": 1.5, "synthetic_rows": {"teacher": 350, "student": 450}, "negated_rows": 0, "worsened_rows": 0, "post_edit_weight": {"teacher": 1, "student": 0.25}, "teacher": {"encoder": {"name": "FacebookAI/xlm-roberta-base", "revision": "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089"}, "blocks": 9, "frozen_blocks": 4, "separate_blocks": 7, "adapter_rank": 32, "epochs": 1, "batch_size": 16, "learning_rate": 0.0009, "word_weight": 10, "warmup": 0.04, "rows": null, "dev_rows": 200}, "real_copies": 1, "attention_signal": true, "student_rows": {"si-en": 2500, "ru-en": 3500, "en-de": 3000, "en-zh": 3000}, "student": {"encoder": {"name": "FacebookAI/xlm-roberta-base", "revision": "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089"}, "blocks": 9, "frozen_blocks": 4, "separate_blocks": 7, "adapter_rank": 32, "epochs": 1, "batch_size": 24, "learning_rate": 0.0006, "word_weight": 6, "warmup": 0.04, "rows": null, "dev_rows": 200, "seed": 1}, "calibration_rows": 600, "behaviour_rows": 60}']
 #    remote: str [Default: '']
 #    repository: str
 #    revision: str [Default: 'HEAD']
@@ -2393,18 +2393,18 @@ root:
           "en-zh"], "aligner": {"name": "sentence-transformers/LaBSE", "revision":
           "836121a0533e5664b21c7aacc5d22951f2b8b25b"}, "aligner_layer": 8, "mixture_rows":
           350, "sharpness": 1.5, "synthetic_rows": {"teacher": 350, "student": 450},
-          "post_edit_weight": {"teacher": 1, "student": 0.25}, "teacher": {"encoder":
-          {"name": "FacebookAI/xlm-roberta-base", "revision": "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089"},
-          "blocks": 9, "frozen_blocks": 4, "separate_blocks": 7, "adapter_rank": 32,
-          "epochs": 1, "batch_size": 16, "learning_rate": 0.0009, "word_weight": 10,
-          "warmup": 0.04, "rows": null, "dev_rows": 200}, "real_copies": 1, "attention_signal":
-          true, "student_rows": {"si-en": 2500, "ru-en": 3500, "en-de": 3000, "en-zh":
-          3000}, "student": {"encoder": {"name": "FacebookAI/xlm-roberta-base", "revision":
-          "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089"}, "blocks": 9, "frozen_blocks":
+          "negated_rows": 0, "worsened_rows": 0, "post_edit_weight": {"teacher": 1,
+          "student": 0.25}, "teacher": {"encoder": {"name": "FacebookAI/xlm-roberta-base",
+          "revision": "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089"}, "blocks": 9, "frozen_blocks":
           4, "separate_blocks": 7, "adapter_rank": 32, "epochs": 1, "batch_size":
-          24, "learning_rate": 0.0006, "word_weight": 6, "warmup": 0.04, "rows": null,
-          "dev_rows": 200, "seed": 1}, "calibration_rows": 600, "behaviour_rows":
-          60}'
+          16, "learning_rate": 0.0009, "word_weight": 10, "warmup": 0.04, "rows":
+          null, "dev_rows": 200}, "real_copies": 1, "attention_signal": true, "student_rows":
+          {"si-en": 2500, "ru-en": 3500, "en-de": 3000, "en-zh": 3000}, "student":
+          {"encoder": {"name": "FacebookAI/xlm-roberta-base", "revision": "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089"},
+          "blocks": 9, "frozen_blocks": 4, "separate_blocks": 7, "adapter_rank": 32,
+          "epochs": 1, "batch_size": 24, "learning_rate": 0.0006, "word_weight": 6,
+          "warmup": 0.04, "rows": null, "dev_rows": 200, "seed": 1}, "calibration_rows":
+          600, "behaviour_rows": 60}'
         description: The teacher's and the student's settings, as in params.yaml.
         isOptional: true
         parameterType: STRING
