@@ -60,10 +60,11 @@ def train_on_labels(
     copies = settings.real_copies
     files = {pair: labels / pair / LABELS_FILE for pair in settings.pairs}
     # A student with another encoder learns from the teacher through the labels alone.
-    is_alike = teacher and Manifest.read(teacher).encoder == recipe.encoder
+    taught = Manifest.read(teacher) if teacher else None
+    is_alike = taught and taught.encoder == recipe.encoder
     start = [teacher / WEIGHTS_FILE] if teacher and is_alike else []
     # The weights that read a projection would not know a new one.
-    has_projection = any(Manifest.read(w.parent).architecture.word_matcher_rank for w in start)
+    has_projection = taught and is_alike and taught.architecture.word_matcher_rank
 
     def prepare(model: Model) -> list[Example]:
         for weights in start:

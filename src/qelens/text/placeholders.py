@@ -23,7 +23,7 @@ _NAMED_FORMAT = rf"[-+\#0]?\d{{0,2}}(?:\.\d{{1,2}})?{_PRINTF_TYPE}"
 _COMMON = rf"""
     (?P<escape> %% | (?:%[0-9A-F]{{2}}){{2,}}+ | %[1-9]\d[a-zA-Z]{{2}} )  # also %20 in an address
     | (?P<tag> < (?P<closing>/?) (?P<name> [A-Za-z][\w:.-]*+ | \d{{1,2}} )
-        (?P<value> = (?: "[^"<]*+" | [^\s"<>]++ ) )?  # a game's <color=red>
+        (?: = (?: "[^"<]*+" | [^\s"<>]++ ) )?  # a game's <color=red>
         (?P<attributes> (?: \s++ (?:{_ATTRIBUTE}) )*+ ) \s*+ (?P<void>/?) > )
     | (?P<entity> & (?: \#\d{{1,7}} | \#[xX][0-9a-fA-F]{{1,6}} | [A-Za-z]\w{{1,30}} ) ; )
     | (?P<styling> \x1b \[ [\d;]{{0,20}} m | [(（] [_&][A-Z\d] [)）] )  # a colour, or a menu's key

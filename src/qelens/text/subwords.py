@@ -106,6 +106,6 @@ class Vocabulary:
 
     def encode_pretokenized(self, sources: Sequence[str], targets: Sequence[str]) -> list[Pair]:
         return [
-            Pair(*(self.encode(split_words(text, pretokenized=True)) for text in texts))
+            Pair(*(self.encode(split_words(text, True, placeholders=[])) for text in texts))
             for texts in zip(sources, targets, strict=True)
         ]

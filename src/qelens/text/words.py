@@ -55,7 +55,7 @@ class Words:
         if (
             word
             and _STYLING.fullmatch(self.text, self.offsets[-1][1], start)
-            and self.pieces[-1][-1].lower().islower()
+            and self.pieces[-1][-1].lower().islower()  # a letter with a case
             and piece[0].islower()
         ):
             word -= 1
