@@ -496,3 +496,29 @@ def test_time_grows_in_step_with_length(piece):
 
 def test_time_grows_in_step_with_an_address():
     assert_linear(lambda text: spans(f"www.{text}.x", "other"), "a-", MAX_CHARACTERS // 2)
+
+
+@pytest.mark.parametrize(
+    ("source", "translation", "is_right"),
+    [
+        ("%s: %d | Help", "%d: %s | Hilfe", False),
+        ("<b>Terms</b> | <b>Privacy</b>", "<b>AGB</b> | <b>Datenschutz", False),
+        ("Report | Page %d of %d", "Bericht | Seite %d", False),
+        ("One person|%d people", "%d Person|%d Personen", True),
+        ("%d file|%d files", "eine Datei|%d Dateien", True),
+        ("Click {b>Save<b} now", "Jetzt {b>Speichern", False),
+        ("Click {1>Save<1} now", "Jetzt <1}Speichern{1>", False),
+        ("Click {1>Save<1} now", "Jetzt Speichern", False),
+        ("{1>Save<1} or {2>quit<2}", "{2>Beenden<2} oder {1>speichern<1}", True),
+        ("Due {0:MM/dd/yyyy}", "Vence el {0:d 'de' MMMM yyyy}", True),
+        ("Due {0:MMM d, yyyy}", "Fällig am {0:dd.MM.yyyy}", True),
+        ("Due {0:MMM d} for {1}", "Fällig {0:MMM d für {1}", False),
+        (r"Loading\u2026", "Wird geladen…", True),
+        (r"Don\u2019t save\u00a05", "5 nicht speichern", True),
+        ("<bpt/>a<ept/> <bpt/>b<ept/>", "<bpt/>a<ept/> <ept/>b<bpt/>", False),
+        ("<bpt/>a<ept/> <bpt/>b<ept/>", "<bpt/>a <bpt/>b<ept/><ept/>", True),
+    ],
+)
+def test_bars_paired_tags_and_formats(source, translation, is_right):
+    kinds = {kind for side in spans(source, translation) for _, kind, _ in side}
+    assert not kinds if is_right else "placeholder" in kinds

@@ -235,3 +235,17 @@ def test_windows_joined_are_the_pair_again(source_lengths, target_lengths):
 )
 def test_time_is_linear(piece):
     assert_linear(lambda text: sentence_starts(split_words(text)), piece, 6_000)
+
+
+@pytest.mark.parametrize("pretokenized", [False, True])
+@pytest.mark.parametrize(
+    ("coded", "plain"),
+    [
+        ("Le pr&eacute;sident doesn &apos;t", "Le président doesn 't"),
+        ("&quot; Tom &amp; Jerry &quot;", '" Tom & Jerry "'),
+        (r"caf\u00e9 \ud83d\ude00 wait\u2026", "café 😀 wait…"),
+    ],
+)
+def test_the_model_reads_what_a_code_spells(coded, plain, pretokenized):
+    assert split_words(coded, pretokenized).pieces == split_words(plain, pretokenized).pieces
+    assert [coded[a:b] for a, b in split_words(coded, True).offsets] == coded.split()

@@ -270,3 +270,25 @@ def test_annotated_samples_are_valid_and_lose_nothing(tmp_path):
             schema.assertValid(etree.parse(out))
         restored = annotate(out, score_as_clean)
         assert etree.tostring(etree.parse(restored)) == etree.tostring(etree.parse(path)), path.name
+
+
+@pytest.mark.parametrize(
+    ("target", "findings"),
+    [
+        ('<bpt id="1" rid="a"/>Hallo<ept id="2" rid="a"/> <ph id="3">{name}</ph>', 0),
+        ('<ept id="2" rid="a"/>Hallo<bpt id="1" rid="a"/> <ph id="3">{name}</ph>', 1),
+        ('<bpt id="1" rid="a"/>Hallo<ept id="2" rid="a"/> <ph id="3">{Vorname}</ph>', 1),
+    ],
+)
+def test_rules_see_a_codes_partner_and_variable(target, findings, tmp_path):
+    source = '<bpt id="1" rid="a"/>Hello<ept id="2" rid="a"/> <ph id="3">{name}</ph>'
+    body = f'<trans-unit id="1"><source>{source}</source><target>{target}</target></trans-unit>'
+    (unit,) = units(save(tmp_path, "a.xlf", xliff_1(body)))
+    assert len(check_rules(unit.segment)[1].spans) == findings
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_a_po_string_that_is_never_closed_is_named(ending, tmp_path):
+    path = save(tmp_path, "a.po", f'msgid "Save 7"{ending}msgstr "Speichern 78{ending}')
+    with pytest.raises(QelensError, match="line 2: a string does not end"):
+        units(path)

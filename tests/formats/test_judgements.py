@@ -83,3 +83,11 @@ def test_a_blank_judgement_is_none(blank, key, given, read, tmp_path):
     rows = [{"source": "a", "target": "b", key: value} for value in (given, blank)]
     path = save(tmp_path, "a.json", json.dumps(rows))
     assert read_judgements(open_document(path), None, None, print) == [read, None]
+
+
+def test_po_post_edits_are_found_after_an_entry_is_added(tmp_path):
+    entries = 'msgctxt "a"\nmsgid "Open"\nmsgstr "{}"\n\nmsgctxt "b"\nmsgid "Open"\nmsgstr "{}"\n'
+    before = save(tmp_path, "mt.po", entries.format("Offen", "Auf"))
+    after = 'msgid "New"\nmsgstr "Neu"\n\n' + entries.format("Öffnen", "Offen")
+    documents = map(open_document, (before, save(tmp_path, "pe.po", after)))
+    assert read_judgements(*documents, None, print) == ["Öffnen", "Offen"]

@@ -343,3 +343,42 @@ def test_broken_json_stops_a_folder_only_if_it_may_hold_segments(tmp_path):
     save(tmp_path, "cut.json", '[{"source": "a')
     with pytest.raises(QelensError, match="not valid JSON"), find_inputs([tmp_path], ReadOptions()):
         pass
+
+
+def test_a_folder_says_what_it_passes_over(tmp_path):
+    (folder := tmp_path / "locales").mkdir()
+    save(folder, "a.csv", "source,target\nYes,Ja\n")
+    save(folder, "de.json", '{"hello": "Hallo", "source": "Quelle", "target": "Ziel"}')
+    save(folder, "de.resx", "<root/>")
+    (folder / "fr").symlink_to(tmp_path)
+    notices = []
+    with find_inputs([folder], ReadOptions(), tell=notices.append) as inputs:
+        assert [found.relative.name for found in inputs] == ["a.csv"]
+    assert all(any(name in notice for notice in notices) for name in ("de.json", ".resx", "/fr:"))
+
+
+def test_a_row_with_the_wrong_separator_is_an_error_and_a_heading_is_not(tmp_path):
+    text = "key,comment,source,target\nMenu\na,Save;Speichern\nb,,Yes,Ja\n"
+    assert [(u.line, bool(u.problem)) for u in units(save(tmp_path, "a.csv", text))] == [
+        (3, True),
+        (4, False),
+    ]
+
+
+def test_a_formula_that_was_never_calculated_is_an_error(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["source", "target", "n"], ["=A4", "=B4"], ["No", "=B4"], ["Yes", "Ja", "=1"]):
+        book.active.append(row)
+    book.save(tmp_path / "a.xlsx")
+    problems = [unit.problem or "" for unit in units(tmp_path / "a.xlsx")]
+    assert ["formula" in problem for problem in problems] == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    ("column", "wanted"), [("Portuguese (Brazil)", "pt-PT"), ("Chinese (Simplified)", "zh-TW")]
+)
+def test_a_variety_in_brackets_is_not_taken_for_another(column, wanted, tmp_path):
+    path = save(tmp_path, "a.csv", f"English,{column}\nYes,Sim\n")
+    assert pairs(path, target_lang=wanted[:2]) == [("Yes", "Sim")]
+    with pytest.raises(QelensError, match="--target-lang is"):
+        units(path, target_lang=wanted)

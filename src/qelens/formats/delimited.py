@@ -114,7 +114,9 @@ class Csv(Document):
                 yield Unit(
                     self._columns.unit([], line).segment, line, "The row's quotes are wrong."
                 )
-            elif self._columns.holds_segment(cells, self._header.cells or []):
+            elif self._columns.holds_segment(cells, self._header.cells or []) or (
+                len(cells) < needed and _has_other_separator(cells)
+            ):
                 problem = None
                 if len(cells) < needed or (width and "".join(cells[width:]).strip()):
                     problem = f"Expected {width or needed} cells, and the row has {len(cells)}."
@@ -171,3 +173,8 @@ class Csv(Document):
 
 class Tsv(Csv):
     usual_separator = "\t"
+
+
+def _has_other_separator(cells: Sequence[str]) -> bool:
+    """Then a short row is a segment that was typed wrongly, and not a heading."""
+    return any(separator in cell.strip() for cell in cells for separator in _SEPARATORS)

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from qelens.formats.xliff_dialects import is_deleted
 from qelens.formats.xml_files import Element, local_name
+from qelens.text.placeholders import find_placeholders
 
 _WRAPPERS = ("g", "pc", "hi")
 # What these hold is the original format's markup, not text.
 _CODES = ("x", "bx", "ex", "ph", "bpt", "ept", "it", "ut", "sc", "ec")
-_TAG = re.compile(rf'</?(?:{"|".join(_WRAPPERS + _CODES)})(?: id="[^"<]*")?/?>')
+_TAG = re.compile(rf'</?(?:{"|".join(_WRAPPERS + _CODES)})(?: (?:id|text)="[^"<]*")*/?>')
 
 
 class Content(NamedTuple):
@@ -50,7 +51,8 @@ class InlineReader:
         for child in element:
             name = local_name(child)
             if name in _CODES:
-                yield part(f"<{name}{_identity(child, self._ph_id if name == 'ph' else 'id')}/>")
+                identity = _identity(child, self._ph_id if name == "ph" else _id_name(child))
+                yield part(f"<{name}{identity}{_variable(child)}/>")
             elif name in _WRAPPERS:
                 yield part(f"<{name}{_identity(child)}>")
                 yield from self._parts(child, inherited)
@@ -65,6 +67,19 @@ class InlineReader:
                 translate = "no" if child.get("mtype") == "protected" else child.get("translate")
                 yield from self._parts(child, translate != "no" if translate else inherited)
             yield part(child.tail)
+
+
+def _id_name(code: Element) -> str:
+    """The two ends of a pair may have an id each, and then share a `rid`."""
+    return "rid" if code.get("rid") and local_name(code) in ("bpt", "ept", "bx", "ex") else "id"
+
+
+def _variable(code: Element) -> str:
+    """A code's content goes back into the product, so the rules must see a variable there."""
+    content = (code.text or "").strip()
+    found = [] if re.search('["<>]', content) else find_placeholders(content)
+    is_variable = found and not found[0].is_markup and found[0][:2] == (0, len(content))
+    return f' text="{content}"' if is_variable else ""
 
 
 def _identity(code: Element, attribute: str = "id") -> str:

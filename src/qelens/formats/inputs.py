@@ -16,6 +16,11 @@ from qelens.formats.columns import NoColumnsError
 from qelens.formats.plain import ParallelText
 
 STANDARD_STREAM = Path("-")
+# Localisation files, which someone could think were checked with their folder.
+_UNREAD = (
+    "arb", "mqxlz", "ods", "properties", "resw", "resx", "sdlppx", "sdlrpx", "strings",
+    "stringsdict", "txlf", "xcstrings", "xls", "xlsm", "xlz",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -74,7 +79,7 @@ def find_inputs(
                     advice = "For two text files, use --translation-file."
                     raise QelensError(f"{error} {advice}") from error
                 continue
-            for file in _files_in(path):
+            for file in _files_in(path, tell):
                 try:
                     with naming(f"In {file.parent}"):
                         add((file,), file.relative_to(path), partial(open_document, file, options))
@@ -85,15 +90,20 @@ def find_inputs(
         yield inputs
 
 
-def _files_in(folder: Path) -> list[Path]:
-    return [
-        file
-        for file in sorted(folder.rglob("*"))
-        if ending(file) in FORMATS
-        and file.is_file()
+def _files_in(folder: Path, tell: Callable[[str], None]) -> list[Path]:
+    paths = [
+        path
+        for path in sorted(folder.rglob("*"))
         # Hidden files, and the lock files that Excel keeps beside an open workbook.
-        and not any(part.startswith((".", "~$")) for part in file.relative_to(folder).parts)
+        if not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
     ]
+    for path in paths:
+        if path.is_symlink() and path.is_dir():  # following it could go round in a circle
+            tell(f"{path}: passed over, as it is a link to a folder; name it to read it")
+    files = [path for path in paths if path.is_file()]
+    if unread := sorted({f".{ending(file)}" for file in files if ending(file) in _UNREAD}):
+        tell(f"{folder}: passed over files that end in {', '.join(unread)}; export them as XLIFF")
+    return [file for file in files if ending(file) in FORMATS]
 
 
 def _readable_twice(scratch: Path, path: Path) -> Path:

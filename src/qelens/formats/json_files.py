@@ -101,7 +101,7 @@ class JsonLines(_Objects):
 
 
 class Json(_Objects):
-    """A list of segments, an object that holds one such list, or a single segment."""
+    """A list of segments, an object that holds one such list, or a segment with no other text."""
 
     def __init__(self, path: Path, options: ReadOptions) -> None:
         super().__init__(path, options)
@@ -118,12 +118,24 @@ class Json(_Objects):
                 f"{getattr(error, 'lineno', 1)}. For an object a line, use --input-format jsonl."
             ) from error
         self._rows = self._root if isinstance(self._root, list) else [self._root]
-        if isinstance(self._root, dict) and not self._unit(self._root, 1).fields:
+        if isinstance(self._root, dict) and not self._is_one_segment():
             lists = {key: value for key, value in self._root.items() if self._holds_segments(value)}
             if len(lists) > 1:
                 raise QelensError(f"{path.name} has segments under several keys: {list(lists)}.")
+            if not lists and self._unit(self._root, 1).fields:
+                raise NoColumnsError(
+                    f"{path.name} is one object with other text beside a source and a translation, "
+                    "as a file of one language is. If it is a segment, put it in a list."
+                )
             self._rows = next(iter(lists.values()), self._rows)
         self._check_first_rows()
+
+    def _is_one_segment(self) -> bool:
+        """A locale's strings may have keys such as "source" and "target" among the rest."""
+        known = self._unit(self._root, 1).fields.values()
+        every = [value for key, value in self._root.items() if key != findings.TOOL]
+        read, present = (sum(isinstance(v, str | dict) for v in side) for side in (known, every))
+        return bool(known) and read == present
 
     def _holds_segments(self, value: Any) -> bool:
         return isinstance(value, list) and any(self._unit(r, 1).fields for r in value[:_FIRST_ROWS])

@@ -64,7 +64,8 @@ def _post_edits(units: list[Unit], reviewed: Document) -> list[str | None]:
         found = defaultdict(list)
         for at, unit in enumerate(members):
             # A loose match leaves out the sheet's name and the language's region.
-            id_ = unit.segment.id if is_exact else unit.fields.get("id") or unit.segment.id
+            own = unit.fields.get("id")
+            id_ = (own, unit.segment.id) if is_exact else own or unit.segment.id
             language = (normal_tag if is_exact else base_language)(unit.segment.target_lang or "")
             found[str(id_), unit.segment.source, language if has_languages else ""].append(at)
         return found
@@ -96,5 +97,8 @@ def given_score(unit: Unit, name: str) -> float | None:
     except ValueError:
         score = math.nan
     if not math.isfinite(score):
-        raise QelensError(f"{name}, line {unit.line}: the score {cell[:40]!r} is not a number.")
+        raise QelensError(
+            f"{name}, line {unit.line}: the score {cell[:40]!r} is not a number. If the scores are "
+            "in another column, name it with --score-column."
+        )
     return score

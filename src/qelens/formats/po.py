@@ -30,6 +30,7 @@ _MAX_ENTRY_LINES = 5000
 _COUNTS, _MANY_COUNTS = range(200), 5  # a form for that many must show which one it means
 _EARLIER = re.compile(rf"# {findings.TOOL}(?: \(form \d+\))?: (?:score \d|error:|\.\.\. )".encode())
 _COMMENT = re.compile(rb"(?m)^[ \t]*+#(?!~[ |])[^\r\n]*+")  # but for an obsolete entry
+_UNCLOSED = re.compile(rb'(?m)^[ \t]*+(?:msg\S++[ \t]++)?"(?![^\r\n]*"[ \t]*+(?:\r|$))')
 # Editors wrap a longer comment, and its later lines would then pass for a translator's own.
 _WRAPPER = textwrap.TextWrapper(
     76, initial_indent="# ", subsequent_indent=f"# {findings.TOOL}: ... ", break_on_hyphens=False
@@ -55,6 +56,11 @@ class Po(Document):
                     f"{path.name} has an entry of over {_MAX_ENTRY_LINES:,} lines or "
                     f"{MAX_LINE:,} bytes."
                 )
+        if unclosed := _UNCLOSED.search(self._content):  # polib would drop its last character
+            line = self._content.count(b"\n", 0, unclosed.start()) + 1
+            raise QelensError(
+                f"{path.name}, line {line}: a string does not end in a quotation mark."
+            )
         try:
             self._catalogue = _parse(self._content)
         except UnicodeError as error:
@@ -83,8 +89,10 @@ class Po(Document):
                 source = entry.msgid_plural if is_plural else entry.msgid
                 implies_count = form is not None and not (is_plural and form in general)
                 segment = Segment(source, text, next(positions), *languages, implies_count)
+                # Pairs it with its post-edit, whose position changes when an entry is added.
+                fields = {"id": (entry.msgctxt, entry.msgid, form)}
                 if entry.msgid.strip() and {entry.msgid, entry.msgctxt}.isdisjoint(_CREDITS):
-                    yield Unit(segment, line, None if text else UNTRANSLATED, form)
+                    yield Unit(segment, line, None if text else UNTRANSLATED, form, fields)
 
     def annotate(self, scored: Scored, out: Path) -> None:
         body = self._content.removeprefix(codecs.BOM_UTF8)

@@ -82,6 +82,16 @@ class Worksheet:
             column = column_index(letters) if letters else column + 1
             yield column, cell
 
+    def lacks_value(self, row: Element, columns: Collection[int]) -> bool:
+        """Whether a formula there was never calculated, as when a script wrote it."""
+        return row.find(f"*/{self._ns}f") is not None and any(
+            cell.find(f"{self._ns}f") is not None
+            and cell.get("t") != "str"
+            and not self._value(cell)
+            for column, cell in self.cells(row)
+            if column in columns
+        )
+
     def _value(self, cell: Element) -> str:
         """A formula gives the value that it last had."""
         kind = cell.get("t")

@@ -23,6 +23,7 @@ _COUNT = re.compile(
     r"^%(\d+\$)?l*[diu]$|\)[diu]$|(?<!ac)(?<!dis)count(?![ry])|num|total|limit|\bL?n\b",
     re.IGNORECASE,
 )
+_WORD_START = re.compile(r"(?<![\w%<{/])[^\W\d]{2}")
 _PERCENT_NAME = re.compile("%[a-z_]{3,}+")
 # In XLIFF and TMX, the code that ends what another began.
 _OPENERS = {"ept": "bpt", "ex": "bx", "ec": "sc"}
@@ -100,8 +101,13 @@ def _distinct(side: list[Placeholder]) -> list[Placeholder]:
 def _has_bars(segment: Segment) -> bool:
     """Whether bars set plural forms apart, and not the parts of a title such as "%s | %s"."""
     source, translation = segment.source, segment.translation
-    is_title = "%s" in source and "%d" not in source and source.count("|") == translation.count("|")
-    return "|" in source and not is_title
+    if "|" not in source or source.count("|") != translation.count("|"):
+        return "|" in source
+    if "%s" in source and "%d" not in source:
+        return False
+    # Forms of one message share most of their words' beginnings, even "person" and "people".
+    before, last = (set(_WORD_START.findall(part.lower())) for part in source.split("|")[-2:])
+    return 2 * len(before & last) >= max(1, min(len(before), len(last)))
 
 
 def _numbered(side: list[Placeholder]) -> list[Placeholder]:
@@ -158,13 +164,15 @@ def _swapped(source: list[Placeholder], target: list[Placeholder]) -> list[Place
 def _ended_early(side: list[Placeholder]) -> list[Placeholder]:
     """Paired codes may overlap, but not end before they begin."""
     keys = [_ANGULAR_CODE.sub(_as_paired_code, _key(found)) for found in side]
-    present, begun = set(keys), set()
+    to_come, begun = Counter(keys), Counter[str]()
     for found, key in zip(side, keys, strict=True):
         name, *id_ = key.strip("<>").split(" ")
         opener = f"<{' '.join([_OPENERS.get(name, '?'), *id_])}>"
-        if opener in present and opener not in begun:
+        if to_come[opener] and not begun[opener]:
             return [found]
-        begun.add(key)
+        begun[opener] = max(0, begun[opener] - 1)
+        begun[key] += 1
+        to_come[key] -= 1
     return []
 
 

@@ -74,7 +74,7 @@ def check_rules(
     placeholders = placeholders or placeholders_of(segment.source, segment.translation)
     for side, found in zip(sides, placeholders, strict=True):
         side.take((placeholder.start, placeholder.end) for placeholder in found)
-    if _is_empty(source, target) and not any(found.is_letter for found in placeholders[1]):
+    if _is_empty(source, target) and not any(found.is_text for found in placeholders[1]):
         source.flag(0, len(source.text), "empty")
         return source.findings, target.findings
 

@@ -21,6 +21,8 @@ _TAG = re.compile(r"([a-z]{2,3})(?:-(?:hans|hant|latn|cyrl))?(?:-(?:[a-z]{2}|\d{
 _VARIETIES = {
     "simplified": "hans", "traditional": "hant", "brazilian": "br", "european": "", "swiss": "ch",
     "british": "gb", "american": "us", "us": "us", "uk": "gb", "mexican": "mx", "canadian": "ca",
+    "brazil": "br", "portugal": "pt", "mexico": "mx", "spain": "es", "canada": "ca", "france": "fr",
+    "switzerland": "ch", "austria": "at", "germany": "de", "taiwan": "tw", "china": "cn",
 }  # fmt: skip
 # As a column's whole name, these mean an identifier, a row number and a machine translation.
 _NOT_LANGUAGES = ("id", "no", "mt")
@@ -58,7 +60,7 @@ def language_named(name: str) -> str | None:
     if tag and tag[1] in _CODES.values() and (len(words) == 1 or _CODES.get(words[0]) == tag[1]):
         return words[-1]
     for language, variety in (words, words[::-1]) if len(words) == 2 else ():
-        if language in _CODES and variety in _VARIETIES and "(" not in name:
+        if language in _CODES and variety in _VARIETIES:
             return f"{_CODES[language]}-{_VARIETIES[variety]}".rstrip("-")
     return _CODES.get(words[0]) if len(words) == 1 or "(" in name else None
 

@@ -1,6 +1,7 @@
 """The plain spelling of a text, which is all that the encoder was pretrained to read."""
 
 import html
+import json
 import re
 from itertools import groupby, pairwise
 from unicodedata import normalize
@@ -17,11 +18,14 @@ _OPTIONAL_MARK = re.compile(
     "|[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7]|(?<=[а-яА-ЯіїєІЇЄ])\u0301"  # Hebrew's, and stress
 )
 _ESCAPE = re.compile(r"\\[nrt]")
-_PATH = re.compile(r"""\b[A-Za-z]:\\|\\(?![nrt"'])|\\[rt][a-z]""")
+_PATH = re.compile(r"""\b[A-Za-z]:\\|\\(?![nrt"']|u[0-9A-Fa-f]{4})|\\[rt][a-z]""")
 # What marks a menu's key, as in Sa_ve, &Open and E&xit, but not R&D.
 _MNEMONIC = regex.compile(r"(?!&#?\w++;)(?:_(?=[\p{L}\d])|(?<!\w)&(?=[\p{L}\d])|&(?=\p{Ll}))")
-_ENCODED = regex.compile(r"""&#?\w{1,31};|\\(?=["'])|'(?<=\p{L}')(?='\p{L})""")
-_IN_A_WORD = regex.compile(r"[\p{L}\p{M}'’\xad]")
+UNICODE_ESCAPE = r"\\u[Dd][89ABab]\w\w\\u[Dd][C-Fc-f]\w\w|\\u\w{4}".replace(r"\w", "[0-9A-Fa-f]")
+_ENCODED = regex.compile(
+    rf"{UNICODE_ESCAPE}|" r"""&#?\w{1,31};|\\(?=["'])|'(?<=\p{L}')(?='\p{L})"""
+)
+_VISIBLE = regex.compile(r"[[\p{L}\p{M}\p{P}\p{S}\xad]--[<>\ufffd]]", regex.V1)
 _NOT_A_CAPITAL = regex.compile(r"[\p{L}--\p{Lu}--ß]", regex.V1)
 _SHOUTED_WORDS, _SHOUTED_LETTERS = 4, 4  # in a part of a text, and in a whole one
 
@@ -38,9 +42,10 @@ def without_escapes(text: str) -> str:
     return _ESCAPE.sub(lambda escape: " \n" if escape[0] == r"\n" else "  ", text)
 
 
-def spells_a_letter(entity: str) -> bool:
-    """Or an apostrophe or a soft hyphen, which are within words too."""
-    return bool(_IN_A_WORD.fullmatch(html.unescape(entity)))
+def spelt_character(code: str) -> str | None:
+    r"""What "&eacute;" or "\u2026" stands for, unless it is a space, a digit or part of a tag."""
+    character = json.loads(f'"{code}"') if code.startswith(r"\u") else html.unescape(code)
+    return character if _VISIBLE.fullmatch(character) else None
 
 
 def decoded(text: str, is_label: bool) -> tuple[str, list[int] | None]:
@@ -55,7 +60,7 @@ def decoded(text: str, is_label: bool) -> tuple[str, list[int] | None]:
     # A dropped character goes with the next one, as it is the start of that one's code.
     letters = list(text)
     for code in codes:
-        letter = html.unescape(code[0]) if spells_a_letter(code[0]) else code[0]
+        letter = spelt_character(code[0]) or code[0]
         if len(code[0]) == 1 or letter != code[0]:
             letters[code.start() : code.end()] = [""] * len(code[0])
             letters[code.end() - 1] = letter if len(code[0]) > 1 else ""

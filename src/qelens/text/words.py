@@ -89,7 +89,7 @@ def split_words(
 
 
 def _add_tokens(words: Words) -> None:
-    for piece, start, end in _icu_pieces(words.text):
+    for piece, start, end in _decoded_pieces(words.text, is_label=False):
         if words.offsets and words.offsets[-1][1] == start:
             words.offsets[-1] = (words.offsets[-1][0], end)
             words.add_piece(piece, len(words) - 1, start)
@@ -101,16 +101,13 @@ def _add_words(words: Words) -> None:
     spaced, is_label = without_escapes(words.text), len(words.text) <= _LONGEST_LABEL
 
     def add_between(start: int, end: int) -> None:
-        plain, places = decoded(spaced[start:end], is_label)
-        for piece, left, right in _icu_pieces(plain):
-            if places:
-                left, right = places[left], places[right]
+        for piece, left, right in _decoded_pieces(spaced[start:end], is_label):
             if piece.strip(_NO_WORD_ALONE):
                 words.add_word(piece, start + left, start + right)
 
     position = 0
     for placeholder in words.placeholders:
-        if not placeholder.is_letter:
+        if not placeholder.is_text:
             add_between(position, placeholder.start)
             if not placeholder.is_markup:
                 words.add_piece(VARIABLE, NO_WORD, placeholder.start)
@@ -123,6 +120,12 @@ def _calm(words: Words, language: str | None) -> None:
     calm = without_shouting([words.pieces[at] for at in places], language)
     for at, piece in zip(places, calm, strict=True):
         words.pieces[at] = piece
+
+
+def _decoded_pieces(text: str, is_label: bool) -> list[tuple[str, int, int]]:
+    plain, places = decoded(text, is_label)
+    pieces = _icu_pieces(plain)
+    return [(p, places[left], places[right]) for p, left, right in pieces] if places else pieces
 
 
 def _icu_pieces(text: str) -> list[tuple[str, int, int]]:
