@@ -224,6 +224,16 @@ def test_an_outside_attributor_joins_through_an_entry_point(highlighter, tmp_pat
     assert "position" in method_names()
 
 
+def test_an_outside_attributor_that_is_broken_is_named(highlighter, tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(install_attributor(tmp_path))
+    monkeypatch.setattr("last_words.Position.layer_scores", lambda _, h, *rest: h[..., 0] / 0)
+    with pytest.raises(QelensError, match="not a finite number"):
+        highlighter.highlight("apa", "water", method="position")
+    monkeypatch.delattr("last_words.Position")
+    with pytest.raises(QelensError, match="Could not load the method 'position'"):
+        attributor_class("position")
+
+
 @pytest.mark.parametrize("words", [1, 3, 40, 60])
 def test_local_lime_recovers_the_size_of_each_words_effect(model, words, monkeypatch):
     (pair,) = model.vocabulary.encode_pretokenized(["apa " * words], ["cat big"])

@@ -1,5 +1,6 @@
 import json
 import math
+import os
 import subprocess
 import sys
 
@@ -75,7 +76,7 @@ def test_an_error_at_the_end_of_a_long_segment_is_found(highlighter, stop):
     [
         (Segment("a" * (MAX_CHARACTERS + 1), "b"), "the limit is 25,000"),
         (Segment(" ", "b"), "source is empty"),
-        (Segment("a", None), "NoneType, not text"),
+        (Segment("a", None), "is missing"),
         (Segment("a", "\ud83d"), "not valid Unicode"),
     ],
 )
@@ -239,7 +240,9 @@ def test_a_placeholder_does_not_hide_an_error_from_the_shipped_model(shipped):
     )
     assert right["score"] > wrong["score"] > unrelated["score"]
     assert right["spans"] == []
-    assert riskiest_in_only_span(wrong) == "tractor"
+    # The placeholder may cut the one run of risky words in two.
+    flagged = [word for span in wrong["spans"] for word in span["text"].split()]
+    assert riskiest(wrong)["text"] == "tractor" and "tractor" in flagged and len(flagged) <= 3
     assert "major" in {span["severity"] for span in unrelated["spans"]}
 
 
@@ -276,3 +279,34 @@ def test_a_named_model_scores_a_dog_for_a_cat_lower(name):
     right, wrong = load_shipped(name).highlight(["Pisica doarme pe canapea."] * 2, translations)
     assert wrong["score"] < right["score"] - 5
     assert max(wrong["words"], key=lambda word: word["risk"])["text"] == "dog"
+
+
+def test_a_set_is_refused_and_an_empty_cell_is_named(highlighter):
+    with pytest.raises(QelensError, match="not a set"):
+        highlighter.highlight({"da", "nu"}, {"yes", "no"})
+    results = highlighter.highlight([SOURCE] * 3, [None, math.nan, pd.NA])
+    assert {result["error"] for result in results} == {"The translation is missing."}
+    json.dumps(results, allow_nan=False)
+
+
+def test_a_callers_autocast_changes_nothing(highlighter):
+    with torch.autocast("cpu"):
+        inside = highlighter.highlight(SOURCE, WRONG)
+    assert inside == highlighter.highlight(SOURCE, WRONG)
+
+
+def test_a_shipped_model_runs_in_forked_workers_and_pickles(tmp_path):
+    script = tmp_path / "workers.py"
+    script.write_text(
+        "import multiprocessing, pickle, qelens\n"
+        "model = qelens.Highlighter.load('fast')\n"
+        "def score(n, model=model):\n"
+        "    return model.highlight(f'Am {n} pisici.', f'I have {n} cats.')[0]['score']\n"
+        "alone = list(map(score, range(40)))\n"
+        "with multiprocessing.get_context('fork').Pool(2) as pool:\n"
+        "    forked = pool.map_async(score, range(40)).get(120)\n"
+        "assert max(abs(a - b) for a, b in zip(alone, forked)) < 0.5\n"
+        "assert score(0, pickle.loads(pickle.dumps(model))) == alone[0]\n"
+    )
+    environment = os.environ | {"OMP_NUM_THREADS": "2", "QELENS_PRECISION": ""}
+    subprocess.run([sys.executable, script], env=environment, check=True)

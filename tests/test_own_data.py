@@ -34,6 +34,8 @@ def test_a_table_with_no_word_tags_gives_a_model_that_highlights(rows, tmp_path)
         (480, {}, "own.worst_score"),
         (480, {"best_score": 3}, "own.worst_score"),
         (480, {"best_score": 0}, "own.worst_score"),
+        (480, {"worst_score": 100, "best_score": 0}, "own.worst_score"),
+        (480, {"reading": {"source_column": "a"}}, "own.reading.source_column is"),
         (20, {"best_score": 5}, "has 20 rows"),
         (480, {"reading": {"colour": "red"}}, "own.reading"),
     ],

@@ -51,10 +51,12 @@ class Result(TypedDict):
 
 def unscored(segment: Segment, error: str | None, model: str) -> Result:
     """A record with no score yet, or with the reason why there will be none."""
+    sides = segment.source, segment.translation
+    source, translation = (text if isinstance(text, str) else "" for text in sides)
     return Result(
         id=segment.id or "",
-        source=segment.source,
-        translation=segment.translation,
+        source=source,
+        translation=translation,
         score=None,
         hter=None,
         words=[],

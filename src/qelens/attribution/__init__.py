@@ -32,5 +32,8 @@ def attributor_class(method: str) -> type[Attributor]:
     if method in _BUILT_IN:
         return EntryPoint(method, f"{__name__}.{_BUILT_IN[method]}", ENTRY_POINT_GROUP).load()
     for plugin in entry_points(group=ENTRY_POINT_GROUP, name=method):
-        return plugin.load()
+        try:
+            return plugin.load()
+        except (ImportError, AttributeError) as error:
+            raise QelensError(f"Could not load the method {method!r}: {error}") from error
     raise QelensError(f"Unknown method {method!r}. Use one of: {', '.join(method_names())}.")

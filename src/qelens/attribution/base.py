@@ -114,6 +114,8 @@ class LayerAttributor(Attributor):
 
 def by_word(subword_scores: Tensor, batch: Batch) -> list[WordScores]:
     maxima = batch.word_maxima(subword_scores.float()).cpu().numpy()
+    if not np.isfinite(maxima).all():
+        raise QelensError("The method gave a word a score that is not a finite number.")
     return [
         WordScores(
             maxima[:, row, : pair.source.word_count],

@@ -33,6 +33,7 @@ _RULE_FACTOR = {"minor": 0.9, "major": 0.6}
 _CHUNK = 4096  # segments sorted by length together; bounds the working memory
 _PUNCTUATION = regex.compile(r"\p{P}+")
 _PROPORTION = re.compile(r"%(?![\w(])|‰")
+_MISSING = ("None", "nan", "<NA>")  # an empty cell, as pandas has it
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -66,6 +67,9 @@ class Highlighter:
         folder = locate_model(model)
         loaded = Model.load(folder, Hardware.detect(device, precision))
         return cls(loaded, weights_digest(folder), method)
+
+    def __reduce__(self) -> tuple[type[Highlighter], tuple[Model, str, str]]:
+        return type(self), (self.model.unbuilt(), self._weights_digest, self.method)
 
     @property
     def manifest(self) -> Manifest:
@@ -188,8 +192,8 @@ class Highlighter:
 
 
 def _listed(texts: str | Iterable[str]) -> list[str]:
-    # Either would give its keys or column names, which would then be scored.
-    if isinstance(texts, Mapping) or getattr(texts, "ndim", 1) > 1:
+    # A mapping or a table would give its keys or column names, and a set any order.
+    if isinstance(texts, Mapping | set | frozenset) or getattr(texts, "ndim", 1) > 1:
         raise QelensError(f"Give a list or one column of texts, not a {type(texts).__name__}.")
     return [texts] if isinstance(texts, str) or not isinstance(texts, Iterable) else list(texts)
 
@@ -208,7 +212,8 @@ def _complete(segment: Segment, number: int) -> Segment:
 def refusal(segment: Segment) -> str | None:
     for side, text in (("source", segment.source), ("translation", segment.translation)):
         if not isinstance(text, str):
-            return f"The {side} is {type(text).__name__}, not text."
+            found = "missing" if str(text) in _MISSING else f"{type(text).__name__}, not text"
+            return f"The {side} is {found}."
         if len(text) > MAX_CHARACTERS:
             return f"The {side} has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}."
         if _SURROGATE.search(text):

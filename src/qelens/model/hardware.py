@@ -1,6 +1,7 @@
 """Device, precision and batch size, chosen from the hardware."""
 
 import os
+import sys
 import threading
 from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass
@@ -12,6 +13,10 @@ from qelens.errors import QelensError
 
 PRECISIONS = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
 _KERNELS_PER_BATCH = 24
+
+if sys.platform != "win32":
+    # A forked process would wait for ever on the OpenMP threads that only its parent has.
+    os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
 
 
 @dataclass(frozen=True)

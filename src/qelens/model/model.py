@@ -55,6 +55,10 @@ class Model:
         encoder_folder = find_encoder(manifest.encoder, folder)
         return cls(manifest, weights, encoder_folder, hardware or Hardware.detect())
 
+    def unbuilt(self) -> Model:
+        """A copy without its networks, whose packed weights cannot be pickled."""
+        return replace(self, partners=[partner.unbuilt() for partner in self.partners])
+
     @cached_property
     def network(self) -> Network:
         return self._build(in_int8=False)
@@ -133,7 +137,9 @@ class Model:
         self, function: Callable[[Batch], Sequence[Output]], pairs: Sequence[Pair]
     ) -> Sequence[Output]:
         try:
-            with torch.inference_mode(False), torch.no_grad():
+            # Whatever modes the caller is in.
+            no_autocast = torch.autocast(self.hardware.device.type, enabled=False)
+            with torch.inference_mode(False), torch.no_grad(), no_autocast:
                 return function(Batch.of(pairs, self.hardware.device))
         except torch.OutOfMemoryError:
             if len(pairs) == 1:

@@ -1,6 +1,7 @@
 """A sentence model from a user's own table, which needs no word tags."""
 
 import logging
+import re
 import tempfile
 import zlib
 from pathlib import Path
@@ -24,10 +25,14 @@ log = logging.getLogger(__name__)
 OWN = "own"
 MIN_ROWS = 100
 SUPERVISION = "a user's sentence scores; layers and thresholds are the defaults"
+_OPTION = re.compile(r"--([a-z-]+-(?:column|lang)|encoding|input-format|no-header|sheet)\b")
 
 
 def train_own(settings: OwnSettings, recipe: Recipe, out: Path, checkpoints: Path) -> None:
-    rows = _read_rows(settings)
+    try:
+        rows = _read_rows(settings)
+    except QelensError as error:  # the readers name the command line's options
+        raise QelensError(_OPTION.sub(_as_setting, str(error))) from error
     # By source, so that two translations of one source never fall on both sides.
     is_dev = rows["source"].map(lambda text: zlib.crc32(text.encode()) / 2**32) < settings.dev_share
     splits = {"train": rows[~is_dev], "dev": rows[is_dev]}
@@ -51,11 +56,15 @@ def train_own(settings: OwnSettings, recipe: Recipe, out: Path, checkpoints: Pat
     )
 
 
+def _as_setting(option: re.Match[str]) -> str:
+    return f"own.reading.{option[1].replace('-', '_')}"
+
+
 def _read_rows(settings: OwnSettings) -> pd.DataFrame:
     with naming("own.reading"):
         options = ReadOptions.from_settings(settings.reading)
     document, rows, left_out = open_document(settings.table, options), [], 0
-    refuse_own_scores(document, "own.reading.score_column")
+    refuse_own_scores(document, "--score-column")
     for unit in document.units():
         source, translation = (" ".join(side.pieces) for side in split_segment(unit.segment))
         if (score := given_score(unit, document.name)) is None or not (source and translation):
@@ -71,7 +80,9 @@ def _read_rows(settings: OwnSettings) -> pd.DataFrame:
         log.warning("Left out %d rows that lack a source, a translation or a score.", left_out)
     table = pd.DataFrame(rows, columns=["source", "translation", "score"])
     quality = (table["score"] - settings.worst_score) / (settings.best_score - settings.worst_score)
-    if not quality.between(0, 1).all() or quality.max() <= 0.1:
+    # As when scores from 0 to 1 meet a scale to 100, whichever end of it is the best.
+    from_lowest = quality if settings.best_score > settings.worst_score else 1 - quality
+    if not quality.between(0, 1).all() or from_lowest.max() <= 0.1:
         raise QelensError(
             f"The scores run from {table['score'].min():g} to {table['score'].max():g}. Give the "
             "ends of their scale as own.worst_score and own.best_score."
