@@ -148,7 +148,7 @@ profiles:
         learning_rate: 0.0005
         start_share: 0.5
         seed: 6
-  negation:  # an optional fourth round; see docs/model-card.md
+  negation:  # the fourth round
     data: {}
     release:
       attention_signal: false

@@ -1,4 +1,4 @@
-# The shipped model: signals, three rounds of labels and training, calibration and a report.
+# The shipped model: signals, four rounds of labels and training, calibration and a report.
 # Run it all with `make release`, or up to a stage with `dvc repro release/dvc.yaml:teacher`.
 vars:
   - ../params.yaml:release
@@ -6,6 +6,7 @@ vars:
     run: runs/release
     stage: qelens stage --profile release
     refining: qelens stage --profile refine
+    negating: qelens stage --profile negation
 
 stages:
   fetch:
@@ -132,12 +133,32 @@ stages:
     params: [profiles.refine, release.student, release.post_edit_weight.student]
     outs: ["${run}/refined"]
 
+  relabel_last:
+    foreach: ${release.pairs}
+    do:
+      wdir: ..
+      cmd: >-
+        ${negating} release label --data ${run}/data --signals ${run}/signals/${item}.parquet
+        --teacher ${run}/refined --pair ${item} --out ${run}/labels-4/${item}
+      deps: ["${run}/data", "${run}/signals/${item}.parquet", "${run}/refined"]
+      params: [profiles.negation, release.sharpness]
+      outs: ["${run}/labels-4/${item}"]
+
+  negation:
+    wdir: ..
+    cmd: >-
+      ${negating} release train --data ${run}/data --labels ${run}/labels-4
+      --teacher ${run}/refined --checkpoints runs/checkpoints --out ${run}/final
+    deps: ["${run}/data", "${run}/labels-4", "${run}/refined", "${code}/release/negations.py"]
+    params: [profiles.negation, release.student, release.post_edit_weight.student]
+    outs: ["${run}/final"]
+
   calibrate:
     wdir: ..
-    cmd: ${stage} release calibrate --data ${run}/data --student ${run}/refined --out ${run}/model
+    cmd: ${stage} release calibrate --data ${run}/data --student ${run}/final --out ${run}/model
     deps:
       - ${run}/data
-      - ${run}/refined
+      - ${run}/final
       - ${code}/release/thresholds.py
       - ${code}/stages/calibrate.py
     params: [profiles.release, release.calibration_rows]

@@ -77,11 +77,12 @@ def test_a_named_model_runs_from_the_shipped_teacher_to_its_report(tmp_path, nam
 
 
 @pytest.mark.slow
-def test_the_release_pipeline_runs_three_rounds_to_its_report(settings, tmp_path):
+def test_the_release_pipeline_runs_four_rounds_to_its_report(settings, tmp_path):
     release = settings.release.model_dump() | {"pairs": ["ro-en"], "behaviour_rows": 10}
     release["student"]["word_matcher_rank"] = 0
     refining = {"synthetic_rows": {"student": 40}, "student": {"word_matcher_rank": 16}}
     profiles = {"release": {"data": {"corpus": "smoke"}}, "refine": {"release": refining}}
+    profiles["negation"] = {"release": refining | {"negated_rows": 9, "worsened_rows": 9}}
     copy_project(tmp_path, release=release, profiles=profiles)
     run_in(tmp_path, "dvc", "repro", "release/dvc.yaml")
     assert Manifest.read(tmp_path / "runs/release/model").architecture.word_matcher_rank == 16

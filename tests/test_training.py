@@ -189,3 +189,16 @@ def test_int8_agrees_with_floating_point(settings, data, model_folder, tmp_path,
     pairs = encode(exact, read_table(data, "ro-en", "test"))
     assert isinstance(fast.forward_network.encoder.blocks[0].qkv, Int8Linear)
     assert abs(fast.scores(pairs) - exact.scores(pairs))[:, 0].max() < 1
+
+
+def test_a_later_round_keeps_the_projection_that_its_teacher_read(settings, data, tmp_path):
+    student = settings.release.student.model_copy(update={"epochs": 1})
+    changes = {"pairs": ["ro-en"], "teacher": student, "attention_signal": False}
+    release = settings.release.model_copy(update=changes)
+    first_round(data, release, tmp_path, tmp_path / "teacher")
+    later = release.model_copy(update={"student": student.model_copy(update={"seed": 5})})
+    second_round(data, tmp_path, tmp_path / "teacher", later, tmp_path / "student")
+    first, second = (Model.load(tmp_path / name).weights for name in ("teacher", "student"))
+    assert not torch.equal(first["word_head.weight"], second["word_head.weight"])
+    name = "word_matcher.projection.weight"
+    assert torch.equal(first[name], second[name])
