@@ -5,6 +5,7 @@ only the blocks above a layer, which the stock model cannot do.
 """
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -36,6 +37,8 @@ class Linear(nn.Module):
         self.weight = nn.Parameter(weight, requires_grad=False)
         self.bias = nn.Parameter(bias, requires_grad=False)
         self.adapter: nn.ParameterDict | None = None
+        # A faster stand-in for the frozen weight and bias, used only while gradients are on.
+        self.training_product: Callable[[Tensor], Tensor] | None = None
 
     def add_adapter(self, rank: int) -> None:
         outputs, inputs = self.weight.shape
@@ -51,7 +54,10 @@ class Linear(nn.Module):
 
     def forward(self, inputs: Tensor) -> Tensor:
         dtype = inputs.dtype
-        outputs = functional.linear(inputs, self.weight.to(dtype), self.bias.to(dtype))
+        if self.training_product and torch.is_grad_enabled():
+            outputs = self.training_product(inputs)
+        else:
+            outputs = functional.linear(inputs, self.weight.to(dtype), self.bias.to(dtype))
         if self.adapter is None:
             return outputs
         low_rank = functional.linear(inputs, self.adapter["down"].to(dtype)) * _ADAPTER_SCALE

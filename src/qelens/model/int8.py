@@ -18,8 +18,33 @@ from qelens.model.encoder import Encoder, Linear
 
 _SMOOTHING = 0.6
 _FLOAT_CHANNELS = 16
-_ZERO = 128
+ZERO = 128
 _RANGE_SUFFIX = ".input_range"
+
+
+class Int8Weight:
+    def __init__(self, weight: Tensor, bias: Tensor | float, shift: Tensor) -> None:
+        """`shift` is the level that stands for zero in each input. `weight` is overwritten."""
+        # Without VNNI, pairs of products are summed in 16 bits, which full-range weights overflow.
+        has_vnni = (
+            torch.backends.cpu.get_cpu_capability() == "AVX512" and torch.cpu._is_vnni_supported()
+        )
+        self.scales = weight.abs().amax(1) / (127 if has_vnni else 63)
+        levels = weight.div_(self.scales[:, None]).round_()
+        # From the rounded weights: their error then grows with the input, not with the shift.
+        # The kernel could undo the shift as a zero point, but would sum the weights on each call.
+        self.bias = bias - self.scales * (levels @ shift)
+        self.packed = torch.ops.onednn.qlinear_prepack(levels.to(torch.int8), None)
+        self.zeros = torch.zeros(len(weight), dtype=torch.long)
+
+    def multiply(self, levels: Tensor, dtype: torch.dtype) -> Tensor:
+        """`levels` is [rows, inputs], from 0 to 255 in int16."""
+        # Through signed integers, as torch vectorises neither a cast to uint8 nor addcmul in bf16.
+        unsigned = levels.to(torch.int8).view(torch.uint8)
+        return torch.ops.onednn.qlinear_pointwise(
+            unsigned, 1.0, 0, self.packed, self.scales, self.zeros, self.bias,
+            1.0, 0, dtype, "none", [], "",
+        )  # fmt: skip
 
 
 class Int8Linear(nn.Module):
@@ -36,29 +61,14 @@ class Int8Linear(nn.Module):
         widest = (radius / smoothing).index_fill(0, self.float_channels, 0).max()
         # Rounded to the activations' precision first, so that the weights undo them exactly.
         self.gain = (127 / widest / smoothing).to(dtype)
-        shift = (-centre * self.gain).round().index_fill(0, self.float_channels, 0) + _ZERO
+        shift = (-centre * self.gain).round().index_fill(0, self.float_channels, 0) + ZERO
         self.shift = shift.to(torch.int16)
         weight = (weight / self.gain).index_fill_(1, self.float_channels, 0)
-        # Without VNNI, pairs of products are summed in 16 bits, which full-range weights overflow.
-        has_vnni = (
-            torch.backends.cpu.get_cpu_capability() == "AVX512" and torch.cpu._is_vnni_supported()
-        )
-        self.scales = weight.abs().amax(1) / (127 if has_vnni else 63)
-        levels = weight.div_(self.scales[:, None]).round_()
-        # From the rounded weights: their error then grows with the input, not with the shift.
-        # The kernel could undo the shift as a zero point, but would sum the weights on each call.
-        self.bias = linear.bias.data - self.scales * (levels @ shift)
-        self.packed = torch.ops.onednn.qlinear_prepack(levels.to(torch.int8), None)
-        self.zeros = torch.zeros(len(weight), dtype=torch.long)
+        self.weight = Int8Weight(weight, linear.bias.data, shift)
 
     def forward(self, inputs: Tensor) -> Tensor:
-        # Through signed integers, as torch vectorises neither a cast to uint8 nor addcmul in bf16.
         levels = (inputs * self.gain).round_().to(torch.int16).add_(self.shift).clamp_(0, 255)
-        unsigned = levels.to(torch.int8).view(torch.uint8)
-        outputs = torch.ops.onednn.qlinear_pointwise(
-            unsigned, 1.0, 0, self.packed, self.scales, self.zeros, self.bias,
-            1.0, 0, inputs.dtype, "none", [], "",
-        )  # fmt: skip
+        outputs = self.weight.multiply(levels, inputs.dtype)
         largest = inputs.gather(1, self.float_channels.expand(len(inputs), -1))  # beats indexing
         return outputs.addmm_(largest, self.float_weight)
 

@@ -12,6 +12,7 @@ import torch
 from qelens.atomic import atomic_output
 from qelens.errors import QelensError
 from qelens.model.batch import Batch
+from qelens.model.int8_training import train_through_int8
 from qelens.model.losses import Example, loss
 from qelens.model.model import Model
 from qelens.model.recipe import Recipe
@@ -21,6 +22,7 @@ log = logging.getLogger(__name__)
 
 CHECKPOINT_SECONDS = 60.0
 _BATCHES_PER_BUCKET = 100
+_RANGE_BATCHES = 4
 
 
 def fit(
@@ -35,6 +37,10 @@ def fit(
     weights = network.trained_weights()
     start = {name: w.detach().clone() for name, w in weights.items() if recipe.start_share}
     batches = _shuffled_batches([len(example.pair) for example in examples], recipe)
+    if hardware.int8 and hardware.dtype == torch.float32:
+        # Before a checkpoint is loaded, so that a resumed run measures the same ranges.
+        pairs = ([examples[index].pair for index in batch] for batch in batches[:_RANGE_BATCHES])
+        train_through_int8(network, (Batch.of(chosen, hardware.device) for chosen in pairs))
     optimizer = torch.optim.AdamW(weights.values(), recipe.learning_rate, (0.9, 0.98), fused=True)
     scaler = torch.amp.GradScaler(hardware.device.type, enabled=hardware.dtype == torch.float16)
     done, best_score, best_weights = 0, -math.inf, {}
