@@ -506,6 +506,12 @@ def test_time_grows_in_step_with_an_address():
         ("Report | Page %d of %d", "Bericht | Seite %d", False),
         ("One person|%d people", "%d Person|%d Personen", True),
         ("%d file|%d files", "eine Datei|%d Dateien", True),
+        ("once|%d times", "%d fois|%d fois", True),
+        ("<b>1 car</b> | <b>2 cars</b>", "1 Auto | <b>2 Autos</b>", True),
+        ("Size: {0:0.0 MB}", "Taille : {0:0.0 Mo}", True),
+        ("Add {0:add one|add many}", "Neu {0:ein Teil|viele Teile}", True),
+        ("Due {0:MMMM d, yyyy}", r"Vence el {0:d \d\e MMMM \d\e yyyy}", True),
+        ("{n, plural, =1 {under 1} other {# min}}", "{n, plural, =1 {<1} other {# Min}}", True),
         ("Click {b>Save<b} now", "Jetzt {b>Speichern", False),
         ("Click {1>Save<1} now", "Jetzt <1}Speichern{1>", False),
         ("Click {1>Save<1} now", "Jetzt Speichern", False),
@@ -522,3 +528,8 @@ def test_time_grows_in_step_with_an_address():
 def test_bars_paired_tags_and_formats(source, translation, is_right):
     kinds = {kind for side in spans(source, translation) for _, kind, _ in side}
     assert not kinds if is_right else "placeholder" in kinds
+
+
+def test_an_address_goes_on_past_an_escaped_ampersand():
+    address = r"https://example.org/?a=1\u0026tab="
+    assert spans(f"See {address}bills", f"Siehe {address}Rechnung")[1][0][1] == "url"

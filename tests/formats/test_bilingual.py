@@ -275,7 +275,7 @@ def test_annotated_samples_are_valid_and_lose_nothing(tmp_path):
 @pytest.mark.parametrize(
     ("target", "findings"),
     [
-        ('<bpt id="1" rid="a"/>Hallo<ept id="2" rid="a"/> <ph id="3">{name}</ph>', 0),
+        ('<bpt id="1" rid="b"/>Hallo<ept id="2" rid="b"/> <ph id="3">{name}</ph>', 0),
         ('<ept id="2" rid="a"/>Hallo<bpt id="1" rid="a"/> <ph id="3">{name}</ph>', 1),
         ('<bpt id="1" rid="a"/>Hallo<ept id="2" rid="a"/> <ph id="3">{Vorname}</ph>', 1),
     ],

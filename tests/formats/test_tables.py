@@ -358,7 +358,7 @@ def test_a_folder_says_what_it_passes_over(tmp_path):
 
 
 def test_a_row_with_the_wrong_separator_is_an_error_and_a_heading_is_not(tmp_path):
-    text = "key,comment,source,target\nMenu\na,Save;Speichern\nb,,Yes,Ja\n"
+    text = "key,comment,source,target\nMenus; tips\na,Save;Speichern\nb,,Yes,Ja\n"
     assert [(u.line, bool(u.problem)) for u in units(save(tmp_path, "a.csv", text))] == [
         (3, True),
         (4, False),

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
@@ -15,6 +16,7 @@ from qelens.formats.header import HEADER_ROWS, find_header
 
 _BOM = "\ufeff"
 _SEPARATORS = ",;\t|"
+_FEWEST_TYPED_CELLS = 3  # "1,000 rows" would make two
 
 
 class _Row(NamedTuple):
@@ -177,4 +179,5 @@ class Tsv(Csv):
 
 def _has_other_separator(cells: Sequence[str]) -> bool:
     """Then a short row is a segment that was typed wrongly, and not a heading."""
-    return any(separator in cell.strip() for cell in cells for separator in _SEPARATORS)
+    inside = sum(len(re.findall(rf"[{_SEPARATORS}](?=\S)", cell)) for cell in cells)
+    return inside > 0 and inside + len(cells) >= _FEWEST_TYPED_CELLS

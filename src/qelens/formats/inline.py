@@ -12,6 +12,7 @@ from qelens.text.placeholders import find_placeholders
 _WRAPPERS = ("g", "pc", "hi")
 # What these hold is the original format's markup, not text.
 _CODES = ("x", "bx", "ex", "ph", "bpt", "ept", "it", "ut", "sc", "ec")
+_ENDS = ("ept", "ex")
 _TAG = re.compile(rf'</?(?:{"|".join(_WRAPPERS + _CODES)})(?: (?:id|text)="[^"<]*")*/?>')
 
 
@@ -31,9 +32,13 @@ class InlineReader:
     def __init__(self, translate: bool = True, ph_id: str = "id") -> None:
         """`ph_id` is the attribute that tells one <ph> from another."""
         self._ph_id = ph_id
+        self._openers: dict[str, Element] = {}
         self._markers: dict[str | None, bool] = {None: translate}
 
     def read(self, element: Element) -> Content:
+        # The two ends of a pair may have an id each, and then share a `rid`.
+        openers = element.iter("{*}bpt", "{*}bx")
+        self._openers |= {code.get("rid"): code for code in openers if code.get("rid")}
         parts = list(self._parts(element, None))
         filled = [(text.strip(), translate) for text, translate in parts if text.strip()]
         return Content(
@@ -51,7 +56,8 @@ class InlineReader:
         for child in element:
             name = local_name(child)
             if name in _CODES:
-                identity = _identity(child, self._ph_id if name == "ph" else _id_name(child))
+                opener = self._openers.get(child.get("rid"), child) if name in _ENDS else child
+                identity = _identity(opener, self._ph_id if name == "ph" else "id")
                 yield part(f"<{name}{identity}{_variable(child)}/>")
             elif name in _WRAPPERS:
                 yield part(f"<{name}{_identity(child)}>")
@@ -67,11 +73,6 @@ class InlineReader:
                 translate = "no" if child.get("mtype") == "protected" else child.get("translate")
                 yield from self._parts(child, translate != "no" if translate else inherited)
             yield part(child.tail)
-
-
-def _id_name(code: Element) -> str:
-    """The two ends of a pair may have an id each, and then share a `rid`."""
-    return "rid" if code.get("rid") and local_name(code) in ("bpt", "ept", "bx", "ex") else "id"
 
 
 def _variable(code: Element) -> str:

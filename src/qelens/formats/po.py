@@ -30,7 +30,7 @@ _MAX_ENTRY_LINES = 5000
 _COUNTS, _MANY_COUNTS = range(200), 5  # a form for that many must show which one it means
 _EARLIER = re.compile(rf"# {findings.TOOL}(?: \(form \d+\))?: (?:score \d|error:|\.\.\. )".encode())
 _COMMENT = re.compile(rb"(?m)^[ \t]*+#(?!~[ |])[^\r\n]*+")  # but for an obsolete entry
-_UNCLOSED = re.compile(rb'(?m)^[ \t]*+(?:msg\S++[ \t]++)?"(?![^\r\n]*"[ \t]*+(?:\r|$))')
+_UNCLOSED = re.compile(rb'(?m)^[ \t]*+(?:msg\S++[ \t]++)?"(?![^\r\n]*"[ \t\f]*+(?:\r|$))')
 # Editors wrap a longer comment, and its later lines would then pass for a translator's own.
 _WRAPPER = textwrap.TextWrapper(
     76, initial_indent="# ", subsequent_indent=f"# {findings.TOOL}: ... ", break_on_hyphens=False

@@ -105,6 +105,8 @@ def _has_bars(segment: Segment) -> bool:
         return "|" in source
     if "%s" in source and "%d" not in source:
         return False
+    if " | " not in source:
+        return True
     # Forms of one message share most of their words' beginnings, even "person" and "people".
     before, last = (set(_WORD_START.findall(part.lower())) for part in source.split("|")[-2:])
     return 2 * len(before & last) >= max(1, min(len(before), len(last)))

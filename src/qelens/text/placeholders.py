@@ -20,7 +20,9 @@ _HTML = (
     "img ins kbd li mark ol p pre q s samp small span strike strong sub sup td th tr tt u ul wbr"
 )
 _NAMED_FORMAT = rf"[-+\#0]?\d{{0,2}}(?:\.\d{{1,2}})?{_PRINTF_TYPE}"
+_SPACED_DATE = r"(?=[^{}]{0,40}(?:yy|MMM|\bMM\b|[hH]:mm))[^{}\n]{1,40}"  # .NET's {0:MMM d}
 _PHRASE_TAG = r"(?:\d{1,3}|[biu_^]{1,4})"  # Phrase writes {1>Save<1} and {b>Save<b}
+_PAIRED = rf"(?P<paired>\{{{_PHRASE_TAG}>|<{_PHRASE_TAG}\}})"
 _COMMON = rf"""
     (?P<escape> %% | (?:%[0-9A-F]{{2}}){{2,}}+ | %[1-9]\d[a-zA-Z]{{2}} )  # also %20 in an address
     | (?P<tag> < (?P<closing>/?) (?P<name> [A-Za-z][\w:.-]*+ | \d{{1,2}} )
@@ -28,13 +30,12 @@ _COMMON = rf"""
         (?P<attributes> (?: \s++ (?:{_ATTRIBUTE}) )*+ ) \s*+ (?P<void>/?) > )
     | (?P<entity> & (?: \#\d{{1,7}} | \#[xX][0-9a-fA-F]{{1,6}} | [A-Za-z]\w{{1,30}} ) ; )
     | (?P<unicode> {UNICODE_ESCAPE} )
-    | (?P<paired> \{{ {_PHRASE_TAG} > | < {_PHRASE_TAG} \}} )
     | (?P<styling> \x1b \[ [\d;]{{0,20}} m | [(（] [_&][A-Z\d] [)）] )  # a colour, or a menu's key
     | (?P<statement> \{{% [^{{}}%]++ %\}} | <% [^<>%]++ %> )
     | (?P<mustache> \{{\{{\{{ [^{{}}]++ \}}\}}\}} | \{{\{{ [^{{}}]++ \}}\}} )
     | (?P<named>
         [$%]? \{{ (?: \ ?[$-]?\w[\w.\[\]]*+\ ? | \ [$-][\w-]++[ ] )?
-            (?:![rsa])? (?: :[^{{}}\s]{{1,20}} | (?<=\{{\d) :[^{{}}\s][^{{}}\n]{{1,40}} )?
+            (?:![rsa])? (?: :[^{{}}\s]{{1,20}} | (?<=\{{\d) : {_SPACED_DATE} )?
             (?: ,\ ?(?:number|date|time|spellout|ordinal) [^{{}}]{{0,40}} )? \}}
         | \$\( \w++ \) | \$ [A-Za-z_]\w++ \$ | \$ (?![mb]illion) [a-z][A-Za-z0-9_]{{2,}}+
         | % [A-Za-z_][A-Za-z0-9_.]{{2,}}+ % (?![A-Za-z(])
@@ -52,7 +53,7 @@ _CHOICE = r"""
     \{ \s*+ (?P<subject>\w++) \s*+ , \s*+ (?P<kind>plural|selectordinal|select) \s*+ , \s*+
     (?:offset:\d++\s*+)? (?P<first>=?\w++) \s*+ \{
 """
-_PLAIN = re.compile(rf"(?=[%<&{{$\#\x1b(（:\\])(?:{_COMMON})", re.VERBOSE)
+_PLAIN = re.compile(rf"(?=[%<&{{$\#\x1b(（:\\])(?:{_COMMON}|{_PAIRED})", re.VERBOSE)
 _HAS_CHOICE = re.compile(_CHOICE, re.VERBOSE)
 # By how many of a message's braces are open: none, an odd number or an even one.
 _OUTSIDE, _BETWEEN_BRANCHES, _IN_BRANCH = (
@@ -121,8 +122,7 @@ def _in_message(text: str, closed: set[str]) -> Iterator[Placeholder]:
         if match.lastgroup == "choice" and match["kind"] != "select":
             plurals.append((depth, match["subject"]))
         position = match.end()
-        if match.lastgroup != "paired":
-            depth += match[0].count("{") - match[0].count("}")
+        depth += match[0].count("{") - match[0].count("}")
         if found and found.selector and depth <= special:
             special = math.inf if found.selector == "other" else depth
         elif depth < special:
@@ -142,7 +142,7 @@ def _interpret(match: re.Match[str], closed: set[str]) -> Placeholder | None:
             return Placeholder(start, end, True, key, _inner_keys(match["attributes"]))
         case "entity" if match[0][1] == "#" or match[0][1:] in html5:
             return Placeholder(start, end, True, is_text=bool(spelt_character(match[0])))
-        case "unicode":
+        case "unicode" if match[0].lower() not in (r"\u0026", r"\u003d"):  # & and = in an address
             return Placeholder(start, end, True, is_text=bool(spelt_character(match[0])))
         case "paired":
             return Placeholder(start, end, True, f"<{'/' * (match[0][0] == '<')}{match[0][1:-1]}>")
@@ -174,7 +174,7 @@ def _interpret(match: re.Match[str], closed: set[str]) -> Placeholder | None:
 
 def _date_fields(pattern: re.Match[str]) -> str:
     """A locale has its own order, separators and clock, but may not translate the letters."""
-    fields = re.sub("'[^']*'", "", pattern[0])  # quoted text is shown as it is
+    fields = re.sub(r"""'[^']*'|"[^"]*"|\\.""", "", pattern[0])  # these are shown as they are
     letters = set(re.findall("[A-Za-z]", fields.replace("H", "h")))
     return ":" + "".join(sorted(letters - {"a", "t"}))
 
