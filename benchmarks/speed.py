@@ -179,7 +179,7 @@ class Benchmark:
         recipe = load_settings(self.options.params).training.model_copy(update={"epochs": 1})
         self._race(
             "Training",
-            ("qelens", partial(ours.training, recipe), 256),
+            ("qelens", partial(ours.training, recipe), 1024),
             *(
                 (
                     f"transformers {p}",
