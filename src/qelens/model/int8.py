@@ -29,7 +29,7 @@ class Int8Weight:
         has_vnni = (
             torch.backends.cpu.get_cpu_capability() == "AVX512" and torch.cpu._is_vnni_supported()
         )
-        self.scales = weight.abs().amax(1) / (127 if has_vnni else 63)
+        self.scales = weight.abs().amax(1).clamp_(min=1e-12) / (127 if has_vnni else 63)
         levels = weight.div_(self.scales[:, None]).round_()
         # From the rounded weights: their error then grows with the input, not with the shift.
         # The kernel could undo the shift as a zero point, but would sum the weights on each call.
