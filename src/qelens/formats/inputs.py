@@ -100,7 +100,8 @@ def _files_in(folder: Path, tell: Callable[[str], None]) -> list[Path]:
     for path in paths:
         if path.is_symlink() and path.is_dir():  # following it could go round in a circle
             tell(f"{path}: passed over, as it is a link to a folder; name it to read it")
-    files = [path for path in paths if path.is_file()]
+    known = {*FORMATS, *_UNREAD}
+    files = [path for path in paths if ending(path) in known and path.is_file()]
     if unread := sorted({f".{ending(file)}" for file in files if ending(file) in _UNREAD}):
         tell(f"{folder}: passed over files that end in {', '.join(unread)}; export them as XLIFF")
     return [file for file in files if ending(file) in FORMATS]

@@ -101,8 +101,10 @@ def _distinct(side: list[Placeholder]) -> list[Placeholder]:
 def _has_bars(segment: Segment) -> bool:
     """Whether bars set plural forms apart, and not the parts of a title such as "%s | %s"."""
     source, translation = segment.source, segment.translation
-    if "|" not in source or source.count("|") != translation.count("|"):
-        return "|" in source
+    if "|" not in source:
+        return False
+    if source.count("|") != translation.count("|"):
+        return True
     if "%s" in source and "%d" not in source:
         return False
     if " | " not in source:
