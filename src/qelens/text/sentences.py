@@ -4,13 +4,13 @@ A cut that is missed only joins two sentences, and a false one can misalign both
 one is not made.
 """
 
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import regex
 from icu4py.breakers import SentenceBreaker
 
 from qelens.text.spelling import without_escapes
-from qelens.text.words import Words, boundaries
+from qelens.text.words import Words
 
 _TITLES = "Mrs Prof Mme Sra Dott Capt Chr vs ca approx bzw inkl zzgl ggf vgl evtl sog"
 _LONGEST_TITLE = 10  # with its stop and spaces
@@ -27,11 +27,9 @@ _BLOCK_TAG = regex.compile(r"</?(?:p|div|br|li|h[1-6]|t[dhr]|d[dt])\b", regex.IG
 def sentence_starts(words: Words) -> list[int]:
     """From 0, in order."""
     plain = _without_markup(words)
-    starts = {
-        start
-        for start, end in pairwise(boundaries(SentenceBreaker(plain, "und")))
-        if _OPENING.match(plain, start, end)
-    }
+    # ICU's own offsets count UTF-16 units.
+    edges = accumulate(map(len, SentenceBreaker(plain, "und")), initial=0)
+    starts = {start for start, end in pairwise(edges) if _OPENING.match(plain, start, end)}
     starts.update(found.end() for found in _SURE_END.finditer(plain))
     inside = range(len(plain) - len(plain.lstrip()) + 1, len(plain.rstrip()))
     sure = (at for at in starts if not _ABBREVIATION.search(plain, max(0, at - _LONGEST_TITLE), at))

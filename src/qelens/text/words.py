@@ -2,9 +2,8 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import accumulate, pairwise
 
-from icu4py.breakers import SentenceBreaker, WordBreaker
+from icu4py.breakers import WordBreaker
 
 from qelens.records import Segment
 from qelens.text.counterparts import placeholders_of
@@ -16,7 +15,6 @@ Offsets = tuple[int, int]
 NO_WORD = -1
 # What the model reads in place of a variable, so that the sentence around it stays whole.
 VARIABLE = "X"
-_UNSPACED = re.compile(r"\S+")
 _LONGEST_LABEL = 80
 _NO_WORD_ALONE = f"{INVISIBLE}\u200c\u200d"
 # Tags that only style text, so that a word may go on after them. Spans side by side are often
@@ -129,13 +127,10 @@ def _decoded_pieces(text: str, is_label: bool) -> list[tuple[str, int, int]]:
 
 
 def _icu_pieces(text: str) -> list[tuple[str, int, int]]:
-    return [
-        (match[0], *match.span())
-        for left, right in pairwise(boundaries(WordBreaker(text, "und")))
-        for match in _UNSPACED.finditer(text, left, right)
-    ]
-
-
-def boundaries(breaker: WordBreaker | SentenceBreaker) -> list[int]:
     # ICU's own offsets count UTF-16 units, so they drift after an emoji.
-    return list(accumulate(map(len, breaker), initial=0))
+    pieces, end = [], 0
+    for piece in " ".join(WordBreaker(text, "und")).split():
+        start = text.index(piece, end)
+        end = start + len(piece)
+        pieces.append((piece, start, end))
+    return pieces
