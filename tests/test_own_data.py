@@ -58,6 +58,16 @@ def test_rows_past_the_window_are_left_out_of_both_splits(settings, rows, tmp_pa
     assert "Left out 60 rows" in caplog.text
 
 
+def test_hter_mirrors_the_score_of_a_model_that_learned_nothing(settings, rows, tmp_path):
+    rows.assign(Score=rows["Score"].to_numpy()[::-1]).to_csv(tmp_path / "table.csv", index=False)
+    own = settings.own.model_copy(update={"table": tmp_path / "table.csv", "best_score": 5})
+    train_own(own, settings.training.model_copy(update={"epochs": 1}), tmp_path / "model", tmp_path)
+    results = Highlighter.load(tmp_path / "model").highlight(rows.source[:9], rows.translation[:9])
+    assert [r["hter"] for r in results] == pytest.approx(
+        [1 - r["score"] / 100 for r in results], abs=0.002
+    )
+
+
 def test_our_own_scores_are_not_learned(settings, highlighter, tmp_path):
     (tmp_path / "a.jsonl").write_text(json.dumps(highlighter.highlight("apa", "water")[0]))
     own = settings.own.model_copy(update={"table": tmp_path / "a.jsonl"})

@@ -201,11 +201,14 @@ def _dev_score(model: Model, tables: list[pd.DataFrame]) -> float:
 
 
 def _derive_other_score(model: Model, dev: pd.DataFrame) -> None:
-    """Every result has DA and HTER, so regress the untrained one on the trained one."""
+    """Every result has DA and HTER, so the untrained one follows the trained one as gold does.
+
+    A fit to a weak model's own predictions could have the wrong sign.
+    """
     known = model.explained_output
     other = HTER if known == DA else DA
     gold = to_quality(torch.tensor(dev[["da", "hter"]].to_numpy()))
-    slope, intercept = np.polyfit(model.quality(encode(model, dev))[:, known], gold[:, other], 1)
+    slope, intercept = np.polyfit(gold[:, known], gold[:, other], 1)
     head = model.network.sentence_output
     head.weight.data[other] = slope * head.weight.data[known]
     head.bias.data[other] = slope * head.bias.data[known] + intercept
