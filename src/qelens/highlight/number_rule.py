@@ -10,7 +10,7 @@ from unicodedata import normalize
 from qelens.records import Segment
 from qelens.text.number_words import NumberWords
 from qelens.text.numbers import Number, Value, find_numbers, symbol_values
-from qelens.text.scale_words import scale_end
+from qelens.text.scale_words import is_only_a_scale, may_have_scale, scale_end
 from qelens.text.words import Offsets
 
 Verdict = Literal["verified", "minor", "major"]
@@ -54,6 +54,7 @@ def _match(
     present = {value for value, _ in signed}
     certain = {value for other in others for value in other.certain}
     loose = {v for other in others if not other.certain for v in other.values | other.parts}
+    is_plain = any(number.certain for number in numbers) and not may_have_scale(other_text)
     verdicts: Verdicts = []
     unmatched = []
     for number in numbers:
@@ -61,7 +62,10 @@ def _match(
         shared: Set[Value] = number.values & present
         if number.certain:  # 5 million may be 5 and a word not known here, but is not 5 billion
             shared = (number.certain & certain) | (shared & loose)
-        if shared:
+        is_bare = is_plain and shared and shared.isdisjoint(number.certain)
+        if is_bare and is_only_a_scale(text, number.end):  # 5 for 5 million
+            verdicts.append(((number.start, scale_end(text, number.end)), "major"))
+        elif shared:
             same_sign = not signed.isdisjoint(product(shared, number.signs))
             verdicts.append((offsets, "verified" if same_sign else "minor"))
         elif number.parts and number.parts <= present:

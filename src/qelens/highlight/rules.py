@@ -18,7 +18,8 @@ _ONLY_A_LINK = re.compile(r"\0++ (?:at|by|for|from|in|of|on) \0++")
 # Chinese, Japanese, Korean and Thai run on after an address with no space.
 _IN_ADDRESS = r"[^\s\0()\[\]|`<>\"«»\u0e00-\u0eff\u2010-\u206f\u3000-\ud7ff\uff00-\uffef]"
 _ADDRESS = re.compile(
-    r"(?<![A-Za-z])(?:(?:https?|ftp)://|www\.)"
+    r"(?<![A-Za-z])(?:(?:https?|ftp)://|www\."
+    r"|(?<![0-9_.@/-])(?:[a-z0-9-]++\.)+(?-i:com|org|net|gov|edu|io)(?=/[a-z0-9]))"  # not ASP.NET/C
     rf"(?:{_IN_ADDRESS}|[(\[]{_IN_ADDRESS}*+[)\]]|(?<=[/=])\0++(?=[/&#]|\?\w))+"  # or a variable
     r"(?<![.,;:!?'*\]।॥،؛؟۔։።፣၊။។])"
     # A hyphen at either end joins a word, as in Hebrew and Bengali.
@@ -26,6 +27,7 @@ _ADDRESS = re.compile(
     r"(?:\.[A-Za-z0-9]++(?:-++[A-Za-z0-9]++)*+)++",
     re.IGNORECASE,
 )
+_HOST = re.compile(r"^(?:\w++://)?[^/]*+")
 # What grammar puts on an address: a.org'a, a.org:iin, www.a.org-Website, a.orgवर.
 _ENDING = re.compile(
     r"[':][a-zäöüçğış]{1,5}$|(?P<host>\.[a-z]++)-[^\W\d_]++$|(?<=[a-z0-9])-?[^\0-ɏ]{1,8}$"
@@ -107,7 +109,7 @@ def _is_empty(source: _Side, target: _Side) -> bool:
 def _check_addresses(source: _Side, target: _Side) -> None:
     def spelling(address: re.Match[str]) -> str:
         bare = re.sub(f"{_TAKEN}+", _TAKEN, address[0]).rstrip("/")
-        return bare if "/" in bare.replace("://", "", 1) else bare.lower()
+        return _HOST.sub(lambda host: host[0].lower(), bare)
 
     def stem(address: re.Match[str]) -> str:
         return _ENDING.sub(r"\g<host>", spelling(address))

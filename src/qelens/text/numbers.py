@@ -85,13 +85,14 @@ def _fractions(text: str) -> Iterator[tuple[re.Match[str], Decimal]]:
 def _continues(first: Number, second: Number, text: str) -> bool:
     """Whether the two are one number, as in 1万5000 or "2 million 500 thousand"."""
     between = text[first.end : second.start]
-    if not (_ONE_WORD.fullmatch(between) and scale_at(between)):
+    if not (_ONE_WORD.fullmatch(between) and (scale := scale_at(between))):
         return False
     if between.startswith("조") and not second.certain:  # 3조 2항 is article 3, paragraph 2
         return False
     if any(isinstance(value, str) for value in first.values | second.values):
         return False
-    return max(map(Decimal, second.values)) < max(map(Decimal, first.values))
+    limit = min(max(map(Decimal, first.values)), 10 ** max(scale.powers))
+    return max(map(Decimal, second.values)) < limit
 
 
 def _read(match: re.Match[str]) -> Number:

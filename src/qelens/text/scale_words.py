@@ -29,6 +29,13 @@ _OTHER_WORDS = {
 }
 _LEAD = re.compile(r"(?:\s{1,4}|-)?(?:de )?[多余]?")
 _COMPACT = re.compile(r"\u200f?(\d+)\s?(?:de )?([^\d\u200f]+)\u200f?")
+# Short forms such as B, Mds and MEUR, and scripts that spell the English words in many ways.
+_UNLISTED = re.compile(
+    r"\d\s?[bgjkmtwкмт][^\W\d]{0,3}\b|[\u0600-\u06ff\u0900-\u0dff]", re.IGNORECASE
+)
+_WORD = re.compile(r"[^\W\d]++")
+# Also a minute, a mile, an article of a law and so on.
+_HOMOGRAPH = re.compile(r"bin|kun|libo|mie|mil\.?|mila|mille|ming?|m[íì]le|พัน|[만조천]")
 _UNIT_PREFIXES = ("千", "兆")  # also kilo and mega
 _SHORTEST_STEM = 5  # a word of this length may take an ending
 
@@ -64,6 +71,18 @@ def scale_end(text: str, start: int) -> int:
     ending = "" if UNSPACED_SCRIPT.match(scale.word) else r"[\p{L}\p{M}]*+"
     word = regex.compile(_LEAD.pattern + regex.escape(scale.word) + ending, regex.IGNORECASE)
     return found.end() if (found := word.match(text, start)) else start
+
+
+def is_only_a_scale(text: str, start: int) -> bool:
+    """Whether a word that can mean nothing else is at `start`."""
+    scale = scale_at(text[start : start + LONGEST_SCALE])
+    return bool(scale and scale.is_certain and not _HOMOGRAPH.fullmatch(scale.word))
+
+
+def may_have_scale(text: str) -> bool:
+    """Anywhere, as one may come before its number, or serve several."""
+    words = (text[found.start() : found.start() + LONGEST_SCALE] for found in _WORD.finditer(text))
+    return bool(_UNLISTED.search(text)) or any(map(scale_at, words))
 
 
 def _is_joined(word: str, after: str) -> bool:
