@@ -1,0 +1,68 @@
+import pytest
+from conftest import assert_linear
+from rule_findings import major, spans
+
+from qelens.records import MAX_CHARACTERS
+
+
+@pytest.mark.parametrize(
+    ("source", "translation"),
+    [
+        ("Go to https://a.org", "https://a.org'a gidin"),
+        ("Go to www.a.org/x", "Mene www.a.org/x:ään"),
+        ("See https://example.com/a?b=1.", "请访问https://example.com/a?b=1。"),
+        ("Write to Ann@example.com.", "(ann@example.com)"),
+        ("**https://a.org**, `www.b.org`", "https://A.org und www.b.org"),
+        ("[x](https://a.org/b_(c))-based", "auf [y](https://a.org/b_(c)) basierend"),
+        ("the www.a-b.org site", "die www.a-b.org-Website"),
+        ("Mail a@b.org", "a@b.org-ra írjon"),
+        ("Write to help@a.org", "כתבו ל-help@a.org"),
+        ("Write to help@a-b.org", "help@a-b.org-এ লিখুন"),
+        ("See https://a.org.", "دیکھیں https://a.org۔"),
+        ("See https://a.org", "https://a.orgवर पहा"),
+        ("Open https://a.org/%s/edit", "Öffne https://a.org/%1$s/edit"),
+        ("Visit https://a.org\\n\\nThanks", "Besuche https://a.org\\n\\nDanke"),
+        ("Mail us:\\nhelp@a.org", "Schreib an help@a.org"),
+        ("[url=https://a.org/x]Help[/url]", "[url=https://a.org/x]Hilfe[/url]"),
+        ("See <https://a.org/x|the docs>", "Siehe <https://a.org/x|die Doku>"),
+        ("Acme.com/help has it", "请访问acme.com/help。"),
+        ("ASP.NET/C apps", "ASP.NET- und C-Apps"),
+    ],
+)
+def test_right_translations_have_no_finding(source, translation):
+    assert spans(source, translation) == spans(translation, source) == [[], []]
+
+
+@pytest.mark.parametrize(
+    ("source", "translation", "lost", "added"),
+    [
+        ("https://a.org/x", "https://a.org/y", ["https://a.org/x"], ["https://a.org/y"]),
+        ("Ask a@b.org.", "Fragen Sie.", ["a@b.org"], []),
+        ("www.a.org/b:about", "www.a.org/b:index", ["www.a.org/b:about"], ["www.a.org/b:index"]),
+        ("http://a-x:80", "http://a-y:80", ["http://a-x:80"], ["http://a-y:80"]),
+        (
+            "Open www.a.org/{id}/edit",
+            "Öffne www.a.org/{id}/neu",
+            ["www.a.org/", "/edit"],
+            ["www.a.org/", "/neu"],
+        ),
+        ("See a.com/help", "Siehe a.com/hilfe", ["a.com/help"], ["a.com/hilfe"]),
+        (
+            "At https://a.org?a[]=1",
+            "Bei https://a.org?a[]=2",
+            ["https://a.org?a[]=1"],
+            ["https://a.org?a[]=2"],
+        ),
+    ],
+)
+def test_faults_are_major(source, translation, lost, added):
+    assert spans(source, translation) == major("url", lost, added)
+
+
+def test_an_address_goes_on_past_an_escaped_ampersand():
+    address = r"https://example.org/?a=1\u0026tab="
+    assert spans(f"See {address}bills", f"Siehe {address}Rechnung")[1][0][1] == "url"
+
+
+def test_time_grows_in_step_with_an_address():
+    assert_linear(lambda text: spans(f"www.{text}.x", "other"), "a-", MAX_CHARACTERS // 2)
