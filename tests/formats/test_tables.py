@@ -8,6 +8,7 @@ from openpyxl.worksheet.table import Table
 from sample_files import annotate, pairs, save, units, write
 
 from qelens.errors import QelensError
+from qelens.formats import open_document
 from qelens.formats.base import MAX_BYTES, MAX_LINE, ReadOptions
 from qelens.formats.inputs import find_inputs
 from qelens.formats.plain import ParallelText
@@ -343,6 +344,12 @@ def test_broken_json_stops_a_folder_only_if_it_may_hold_segments(tmp_path):
     save(tmp_path, "cut.json", '[{"source": "a')
     with pytest.raises(QelensError, match="not valid JSON"), find_inputs([tmp_path], ReadOptions()):
         pass
+
+
+def test_a_json_list_read_as_lines_names_the_option(tmp_path):
+    path = save(tmp_path, "a.jsonl", '[\n {\n  "source": "Yes",\n  "target": "Ja"\n }\n]')
+    with pytest.raises(QelensError, match="--input-format json"):
+        open_document(path)
 
 
 def test_a_folder_says_what_it_passes_over(tmp_path):

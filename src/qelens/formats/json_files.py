@@ -84,7 +84,8 @@ class JsonLines(_Objects):
                     yield self._unit(json.loads(line, strict=False, parse_float=Number), number)
                 except (ValueError, RecursionError) as error:
                     self._is_broken = True
-                    yield _bad_row(number, f"The line is not valid JSON: {_reason(error)}.")
+                    hint = " For one JSON value, use --input-format json." * (line[-1] in "[{")
+                    yield _bad_row(number, f"The line is not valid JSON: {_reason(error)}.{hint}")
 
     def annotate(self, scored: Scored, out: Path) -> None:
         lines = enumerate(self._lines(), start=1)
