@@ -25,8 +25,7 @@ from qelens.records import MAX_CHARACTERS
         ("Mail us:\\nhelp@a.org", "Schreib an help@a.org"),
         ("[url=https://a.org/x]Help[/url]", "[url=https://a.org/x]Hilfe[/url]"),
         ("See <https://a.org/x|the docs>", "Siehe <https://a.org/x|die Doku>"),
-        ("Acme.com/help has it", "请访问acme.com/help。"),
-        ("ASP.NET/C apps", "ASP.NET- und C-Apps"),
+        ("WWW.Acme.com/help has it", "בקרו ב-www.acme.com/help."),
     ],
 )
 def test_right_translations_have_no_finding(source, translation):
@@ -46,7 +45,7 @@ def test_right_translations_have_no_finding(source, translation):
             ["www.a.org/", "/edit"],
             ["www.a.org/", "/neu"],
         ),
-        ("See a.com/help", "Siehe a.com/hilfe", ["a.com/help"], ["a.com/hilfe"]),
+        ("www.a.org?q=A/x", "www.a.org?q=a/x", ["www.a.org?q=A/x"], ["www.a.org?q=a/x"]),
         (
             "At https://a.org?a[]=1",
             "Bei https://a.org?a[]=2",

@@ -72,7 +72,6 @@ def test_a_text_agrees_with_itself(text):
         "a",
         "a.",
         "a@",
-        "a.com.",
         "5 million a ",
         "www.",
         "www.(",

@@ -93,6 +93,12 @@ from rule_findings import major, spans
         ("15,000 to 20,000", "1万5000到2万"),
         ("from 4.8 million to 2.2 million", "4,8 miljonilt 2,2 miljonile"),
         ("$5 billion", "$5B"),
+        ("500 miljoner kronor", "MSEK 500"),
+        ("48 millions de pixels", "48-megapixel"),
+        ("In 2020 millions left", "2020 gingen sehr viele"),
+        ("It has 12 billionaires", "Dort leben 12 Superreiche"),
+        ("5 triệu chứng", "5 symptoms"),
+        ("2 million users in 2 years", "2年内获得两百万用户"),
         ("in 5 min", "in 5 Minuten"),
         ("2 millennia", "2 Jahrtausende"),
         ("5 billion euros", "5 Mds€"),
@@ -134,9 +140,6 @@ def test_right_translations_have_no_finding(source, translation):
         ("सन् २०१५", "in 2016", ["२०१५"], ["2016"]),
         ("born in 1987", "geboren", ["1987"], []),
         ("2024-1-12", "2024-11-2", ["1", "12"], ["11", "2"]),
-        ("It cost $5 million.", "Es kostete 5 Dollar.", ["5 million"], []),
-        ("38 de persoane", "38 million people", [], ["38 million"]),
-        ("६० हजार श्लोक", "60 verses", ["६० हजार"], []),
         ("2-3 million users", "100万至300万用户", ["2"], ["100万"]),
     ],
 )
@@ -172,6 +175,23 @@ def test_a_short_number_that_may_be_in_words_is_minor():
 )
 def test_number_words_are_in_the_language_however_it_is_named(language):
     assert spans("8 cats", "kahdeksan kissaa", target_lang=language) == [[], []]
+
+
+@pytest.mark.parametrize(
+    ("source", "translation", "language", "found"),
+    [
+        ("It cost $5 million.", "Es kostete 5 Dollar.", "de", [("5 million", "number", "major")]),
+        ("It cost $5 million.", "Es kostete 5 Dollar.", None, [("5 million", "number", "minor")]),
+        ("६० हजार श्लोक", "60 verses", "en", [("६० हजार", "number", "major")]),
+        ("500万人", "500 people", "en", [("500万", "number", "major")]),
+        ("5 million", "5 εκατ.", "el", []),
+    ],
+)
+def test_a_dropped_scale_word_is_as_sure_as_the_language_is_known(
+    source, translation, language, found
+):
+    assert spans(source, translation, target_lang=language) == [found, []]
+    assert spans(translation, source, source_lang=language) == [[], found]
 
 
 def test_a_lost_sign_is_found():

@@ -8,6 +8,7 @@ from typing import Literal
 from unicodedata import normalize
 
 from qelens.records import Segment
+from qelens.text.language_tags import language_code
 from qelens.text.number_words import NumberWords
 from qelens.text.numbers import Number, Value, find_numbers, symbol_values
 from qelens.text.scale_words import is_only_a_scale, may_have_scale, scale_end
@@ -17,6 +18,11 @@ Verdict = Literal["verified", "minor", "major"]
 Verdicts = list[tuple[Offsets, Verdict]]
 
 _LARGEST_SPELLED = 10**12
+# How sure a bare number is to have lost its scale word, by the language that it is in.
+_UNSCALED: dict[str | None, Verdict] = {None: "minor"}
+_UNSCALED |= dict.fromkeys(["en", "de", "nl", "fr", "es", "it", "pt", "ro", "pl", "ru"], "major")
+_UNSCALED |= dict.fromkeys(["zh", "ja", "ko"], "major")
+_YEAR = re.compile(r"(?:1[5-9]|20)\d\d")  # as in "In 2020 millions left"
 _HALF = Decimal("0.5")
 _DIGIT_RUN = re.compile(r"\d(?:[ \xa0()-]{0,2}\d){8,}+")  # longer than a date
 _SCRIPT_DIGITS = re.compile(r"[^\W\d][²³¹⁰⁴-⁹₀-₉]")
@@ -55,6 +61,7 @@ def _match(
     certain = {value for other in others for value in other.certain}
     loose = {v for other in others if not other.certain for v in other.values | other.parts}
     is_plain = any(number.certain for number in numbers) and not may_have_scale(other_text)
+    unscaled = _UNSCALED.get(language_code(language)) if is_plain else None
     verdicts: Verdicts = []
     unmatched = []
     for number in numbers:
@@ -62,9 +69,8 @@ def _match(
         shared: Set[Value] = number.values & present
         if number.certain:  # 5 million may be 5 and a word not known here, but is not 5 billion
             shared = (number.certain & certain) | (shared & loose)
-        is_bare = is_plain and shared and shared.isdisjoint(number.certain)
-        if is_bare and is_only_a_scale(text, number.end):  # 5 for 5 million
-            verdicts.append(((number.start, scale_end(text, number.end)), "major"))
+        if unscaled and shared and shared.isdisjoint(number.certain) and _is_scaled(number, text):
+            verdicts.append(((number.start, scale_end(text, number.end)), unscaled))
         elif shared:
             same_sign = not signed.isdisjoint(product(shared, number.signs))
             verdicts.append((offsets, "verified" if same_sign else "minor"))
@@ -75,6 +81,10 @@ def _match(
     if not unmatched:
         return verdicts, []
     return verdicts, _not_written_otherwise(unmatched, present, text, other_text, language)
+
+
+def _is_scaled(number: Number, text: str) -> bool:
+    return is_only_a_scale(text, number.end) and not _YEAR.fullmatch(text, number.start, number.end)
 
 
 def _not_written_otherwise(

@@ -18,8 +18,7 @@ _ONLY_A_LINK = re.compile(r"\0++ (?:at|by|for|from|in|of|on) \0++")
 # Chinese, Japanese, Korean and Thai run on after an address with no space.
 _IN_ADDRESS = r"[^\s\0()\[\]|`<>\"«»\u0e00-\u0eff\u2010-\u206f\u3000-\ud7ff\uff00-\uffef]"
 _ADDRESS = re.compile(
-    r"(?<![A-Za-z])(?:(?:https?|ftp)://|www\."
-    r"|(?<![0-9_.@/-])(?:[a-z0-9-]++\.)+(?-i:com|org|net|gov|edu|io)(?=/[a-z0-9]))"  # not ASP.NET/C
+    r"(?<![A-Za-z])(?:(?:https?|ftp)://|www\.)"
     rf"(?:{_IN_ADDRESS}|[(\[]{_IN_ADDRESS}*+[)\]]|(?<=[/=])\0++(?=[/&#]|\?\w))+"  # or a variable
     r"(?<![.,;:!?'*\]।॥،؛؟۔։።፣၊။។])"
     # A hyphen at either end joins a word, as in Hebrew and Bengali.
@@ -27,7 +26,7 @@ _ADDRESS = re.compile(
     r"(?:\.[A-Za-z0-9]++(?:-++[A-Za-z0-9]++)*+)++",
     re.IGNORECASE,
 )
-_HOST = re.compile(r"^(?:\w++://)?[^/]*+")
+_HOST = re.compile(r"^(?:\w++://)?[^/?#]*+")
 # What grammar puts on an address: a.org'a, a.org:iin, www.a.org-Website, a.orgवर.
 _ENDING = re.compile(
     r"[':][a-zäöüçğış]{1,5}$|(?P<host>\.[a-z]++)-[^\W\d_]++$|(?<=[a-z0-9])-?[^\0-ɏ]{1,8}$"

@@ -29,13 +29,16 @@ _OTHER_WORDS = {
 }
 _LEAD = re.compile(r"(?:\s{1,4}|-)?(?:de )?[多余]?")
 _COMPACT = re.compile(r"\u200f?(\d+)\s?(?:de )?([^\d\u200f]+)\u200f?")
-# Short forms such as B, Mds and MEUR, and scripts that spell the English words in many ways.
+# Signs of a scale that `scale_at` does not see.
 _UNLISTED = re.compile(
-    r"\d\s?[bgjkmtwкмт][^\W\d]{0,3}\b|[\u0600-\u06ff\u0900-\u0dff]", re.IGNORECASE
+    r"\d\s?[bgjkmtwкмт][^\W\d]{0,3}\b|(?-i:\b[MTKk][A-Z]{3}\b|\b[A-Z]{3}m\b)"  # 5B, MEUR 5
+    r"|kilo|m[eé]ga|giga|t[eé]ra|millard|bili[ãõ]|thous|кило|мега|гига|тера|[千万萬亿億兆천만억]"
+    r"|[\u0600-\u06ff\u0900-\u0eff]",  # these scripts spell the English words in many ways
+    re.IGNORECASE,
 )
 _WORD = re.compile(r"[^\W\d]++")
 # Also a minute, a mile, an article of a law and so on.
-_HOMOGRAPH = re.compile(r"bin|kun|libo|mie|mil\.?|mila|mille|ming?|m[íì]le|พัน|[만조천]")
+_HOMOGRAPH = re.compile(r"bin|kun|libo|mie|mil\.?|mila|mille|ming?|m[íì]le|triệu|tỷ|พัน|[만조천]")
 _UNIT_PREFIXES = ("千", "兆")  # also kilo and mega
 _SHORTEST_STEM = 5  # a word of this length may take an ending
 
@@ -76,7 +79,9 @@ def scale_end(text: str, start: int) -> int:
 def is_only_a_scale(text: str, start: int) -> bool:
     """Whether a word that can mean nothing else is at `start`."""
     scale = scale_at(text[start : start + LONGEST_SCALE])
-    return bool(scale and scale.is_certain and not _HOMOGRAPH.fullmatch(scale.word))
+    if not scale or not scale.is_certain or _HOMOGRAPH.fullmatch(scale.word):
+        return False
+    return text[start : scale_end(text, start)].casefold().endswith(scale.word)  # no billionaire
 
 
 def may_have_scale(text: str) -> bool:
