@@ -3,7 +3,7 @@ CONDA ?= micromamba
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 INSTALL := .venv/bin/pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: run setup test test-slow release fast strict ensemble paper
+.PHONY: run setup test mypy pytest test-slow release fast strict ensemble paper
 
 run: .venv/.highlighter  ## Highlight the bundled example with the shipped model
 	.venv/bin/qelens highlight examples/translations.jsonl --format text
@@ -14,7 +14,12 @@ setup: .venv/.everything  ## Install every extra
 test: setup  ## Lint, type-check and test
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
+	$(MAKE) --jobs 2 mypy pytest
+
+mypy:
 	.venv/bin/mypy
+
+pytest:
 	.venv/bin/pytest --numprocesses 2 --dist loadfile
 
 test-slow: setup .venv/servers  ## Tests that need servers or minutes; each starts its own
