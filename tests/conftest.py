@@ -19,6 +19,11 @@ hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, 
 hypothesis_settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    """The longest files go first, so that no core is left to finish one alone."""
+    items.sort(key=lambda item: item.path.stem not in ("test_dvc", "test_kubeflow"))
+
+
 @pytest.fixture(scope="session")
 def settings():
     from qelens.stages.settings import load_settings

@@ -56,6 +56,7 @@ def table(project, name):
     return pd.read_csv(project / f"reports/paper/{name}.csv")
 
 
+@pytest.mark.slow
 def test_outside_attributors_and_scores_are_in_the_report(project):
     auc = table(project, "benchmark").groupby("method")["auc"].min()
     assert auc["oracle"] == 1
@@ -65,6 +66,7 @@ def test_outside_attributors_and_scores_are_in_the_report(project):
     assert r"the answers \& 100\% luck" in (project / "reports/paper/tables.tex").read_text()
 
 
+@pytest.mark.slow
 def test_methods_are_compared_on_the_rows_that_they_share(project):
     assert table(project, "benchmark").query("method == 'lime'")["n"].min() == 12
     rows = table(project, "same_rows").query("objective == 'da' and protocol == 'da_below_70'")
@@ -76,6 +78,7 @@ def test_methods_are_compared_on_the_rows_that_they_share(project):
     assert random["gain_low"] < random["gain"] < random["gain_high"] < 0
 
 
+@pytest.mark.slow
 def test_the_planted_words_show_in_the_claims_and_in_faithfulness(project):
     claims = table(project, "claims").set_index(["measure", "pair"])
     assert claims["low"]["Late attribution: BAD − OK words", "ro-en"] > 0
@@ -86,6 +89,7 @@ def test_the_planted_words_show_in_the_claims_and_in_faithfulness(project):
     assert ours["seconds"] > 0
 
 
+@pytest.mark.slow
 def test_exported_scores_measure_the_same(project):
     folder = project / "runs/paper/export/da-integrated_gradients/mlqe-pe/ro-en"
     found = evaluate_files(folder / "target.tags", folder / "target.submission")
@@ -95,6 +99,7 @@ def test_exported_scores_measure_the_same(project):
     assert len((folder / "sentence.submission").read_text().split()) == found["n"]
 
 
+@pytest.mark.slow
 def test_the_report_is_rebuilt_without_a_model(project, tmp_path, monkeypatch):
     monkeypatch.delattr(Model, "load")
     paper_report(project / "runs/paper", load_settings(project / "params.yaml").paper, tmp_path)
