@@ -91,7 +91,6 @@ def test_dvc_registers_and_packages_the_best_choice_on_dev(dvc_run):
     assert (dvc_run / "runs/smoke/bentos/qelens-smoke-ro-en.tar").is_file()
 
 
-@pytest.mark.slow
 def test_the_training_pipeline_gives_dvcs_metrics_and_model(dvc_run, published, tmp_path):
     registry = shutil.copytree(dvc_run / "registry", tmp_path / "registry")
     methods = "methods=[integrated_gradients, attention_x_gradient]"
@@ -155,17 +154,35 @@ def test_merging_writes_other_formats_and_notices_a_lost_shard(model_folder, tmp
         shard.check_output("a.csv", "./a.csv", "csv")
 
 
-def test_wrong_settings_and_missing_data_are_named(published, tmp_path, monkeypatch):
+def test_wrong_settings_are_named(published, monkeypatch):
     monkeypatch.chdir(ROOT)
     assert checkout.run_settings("default", training='{"rows": 9}').training.rows == 9
     with pytest.raises(QelensError, match=r"methods are \['random'\]"):
         checkout.plan(checkout.run_settings("smoke", methods=["random"]), ["da"])
-    repository, remote = (assignment.partition("=")[2] for assignment in published)
     with pytest.raises(QelensError, match="no-such-branch"):
-        checkout.resolve_revision(repository, "no-such-branch")
-    for profile, place in (("default", remote), ("smoke", str(tmp_path))):
-        with pytest.raises(QelensError, match="dvc push"):
-            checkout.pull_data(repository, "HEAD", place, profile, tmp_path / "data")
+        checkout.resolve_revision(published[0].partition("=")[2], "no-such-branch")
+
+
+@pytest.mark.parametrize("pulled_before", [False, True])
+def test_missing_data_is_named(published, tmp_path, monkeypatch, pulled_before):
+    monkeypatch.setenv("DVC_SITE_CACHE_DIR", str(tmp_path / "index"))
+    repository, remote = (assignment.partition("=")[2] for assignment in published)
+    if pulled_before:
+        checkout.pull_data(repository, "HEAD", remote, "smoke", tmp_path / "whole")
+    partial = shutil.copytree(remote, tmp_path / "partial")
+    next(path for path in partial.glob("files/md5/*/*") if path.suffix != ".dir").unlink()
+    (tmp_path / "file").touch()
+    for profile, place, message in (
+        ("default", remote, "dvc push"),
+        ("smoke", "", "dvc push"),
+        ("smoke", tmp_path / "empty", "dvc push"),
+        # With the list of tables at hand, DVC only asks whether each one exists.
+        ("smoke", tmp_path / "file", "dvc push" if pulled_before else "Not a directory"),
+        ("smoke", partial, "dvc push"),
+    ):
+        with pytest.raises(QelensError, match=message):
+            checkout.pull_data(repository, "HEAD", str(place), profile, tmp_path / "data")
+        assert not (tmp_path / "data").exists()
 
 
 def test_submit_sends_the_pipeline_and_its_parameters(monkeypatch, tmp_path):

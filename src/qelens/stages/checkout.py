@@ -59,9 +59,15 @@ def pull_data(repository: str, commit: str, remote: str, profile: str, out: Path
     tables = f"/runs/{profile}/data"
     config = {"core": {"remote": "run"}, "remote": {"run": {"url": remote}}} if remote else None
     with _opened(repository, commit, config) as repo, atomic_output(out) as draft:
+        from dvc_data.index.index import DataIndexDirError
+
         try:
             repo.dvcfs.get(tables, str(draft), recursive=True)
-        except FileNotFoundError as error:
+        except (OSError, DataIndexDirError) as error:
+            # DVC wraps an error that it meets while listing the tables.
+            cause = error.__cause__ if isinstance(error, DataIndexDirError) else error
+            if cause and not isinstance(cause, FileNotFoundError):
+                raise QelensError(f"Could not copy the data from the remote: {cause}") from error
             raise QelensError(
                 f"Found no data for the {profile} profile at {commit[:12]}. With that profile, "
                 "run `dvc repro fetch` and `dvc push`, and commit dvc.lock."
