@@ -20,7 +20,7 @@ mypy:
 	.venv/bin/mypy
 
 pytest:
-	.venv/bin/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
+	.venv/bin/pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder
 
 test-slow: setup .venv/servers  ## Tests that need servers or minutes; each starts its own
 	.venv/bin/pytest -m slow

@@ -19,9 +19,14 @@ hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, 
 hypothesis_settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """The longest files go first, so that no core is left to finish one alone."""
-    items.sort(key=lambda item: item.path.stem not in ("test_dvc", "test_kubeflow"))
+    """A file stays with one worker. The two that share `dvc_run` go together, and first."""
+    sharing = ("test_dvc", "test_kubeflow")
+    for item in items:
+        group = "dvc_run" if item.path.stem in sharing else item.path.stem
+        item.add_marker(pytest.mark.xdist_group(group))
+    items.sort(key=lambda item: item.path.stem not in sharing)
 
 
 @pytest.fixture(scope="session")
