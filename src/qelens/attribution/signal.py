@@ -17,7 +17,7 @@ def standardised(scores: np.ndarray) -> np.ndarray:
 
 def word_signal(scores: np.ndarray, absolute: bool) -> np.ndarray:
     """[views, words] to [words]. Attributions only rank words within their sentence."""
-    return (scores if absolute else standardised(scores)).sum(0) / len(scores)
+    return (scores if absolute else standardised(scores)).mean(0)
 
 
 def sigmoid(logits: np.ndarray) -> np.ndarray:

@@ -11,7 +11,7 @@ from qelens.records import Segment
 from qelens.text.language_tags import language_code
 from qelens.text.number_words import NumberWords
 from qelens.text.numbers import Number, Value, find_numbers, symbol_values
-from qelens.text.scale_words import is_only_a_scale, may_have_scale, scale_end
+from qelens.text.scale_words import may_have_scale, scale_end
 from qelens.text.words import Offsets
 
 Verdict = Literal["verified", "minor", "major"]
@@ -60,31 +60,42 @@ def _match(
     present = {value for value, _ in signed}
     certain = {value for other in others for value in other.certain}
     loose = {v for other in others if not other.certain for v in other.values | other.parts}
-    is_plain = any(number.certain for number in numbers) and not may_have_scale(other_text)
-    unscaled = _UNSCALED.get(language_code(language)) if is_plain else None
     verdicts: Verdicts = []
-    unmatched = []
+    unmatched, bare = [], set()
     for number in numbers:
         offsets = number.start, number.end
         shared: Set[Value] = number.values & present
         if number.certain:  # 5 million may be 5 and a word not known here, but is not 5 billion
             shared = (number.certain & certain) | (shared & loose)
-        if unscaled and shared and shared.isdisjoint(number.certain) and _is_scaled(number, text):
-            verdicts.append(((number.start, scale_end(text, number.end)), unscaled))
-        elif shared:
+            if shared and shared.isdisjoint(number.certain):
+                bare.add(offsets)
+        if shared:
             same_sign = not signed.isdisjoint(product(shared, number.signs))
             verdicts.append((offsets, "verified" if same_sign else "minor"))
         elif number.parts and number.parts <= present:
             verdicts.append((offsets, "verified"))
         elif not text.endswith((":00", ": 00"), 0, number.end):  # 2:00 is 2 o'clock
             unmatched.append(number)
+    if lost := _lost_scales(bare, text, other_text, language):
+        verdicts = [lost.get(offsets, (offsets, verdict)) for offsets, verdict in verdicts]
     if not unmatched:
         return verdicts, []
     return verdicts, _not_written_otherwise(unmatched, present, text, other_text, language)
 
 
-def _is_scaled(number: Number, text: str) -> bool:
-    return is_only_a_scale(text, number.end) and not _YEAR.fullmatch(text, number.start, number.end)
+def _lost_scales(
+    bare: set[Offsets], text: str, other_text: str, language: str | None
+) -> dict[Offsets, tuple[Offsets, Verdict]]:
+    """Verdicts on numbers whose digits the other side has, but surely not their scale word."""
+    verdict = _UNSCALED.get(language_code(language)) if bare else None
+    if not verdict or may_have_scale(other_text):
+        return {}
+    return {
+        (start, end): ((start, word_end), verdict)
+        for start, end in bare
+        if (word_end := scale_end(text, end, unambiguous=True)) > end
+        and not _YEAR.fullmatch(text, start, end)
+    }
 
 
 def _not_written_otherwise(

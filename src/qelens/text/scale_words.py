@@ -66,22 +66,18 @@ def scale_at(text: str) -> Scale | None:
     return None
 
 
-def scale_end(text: str, start: int) -> int:
-    """Where the sure scale word at `start` ends, with its ending, or `start` if there is none."""
+def scale_end(text: str, start: int, *, unambiguous: bool = False) -> int:
+    """Where the sure scale word at `start` ends, with its ending, or `start` if there is none.
+
+    An `unambiguous` word can mean nothing else, and so has no ending, as "billionaire" has.
+    """
     scale = scale_at(text[start : start + LONGEST_SCALE])
-    if not scale or not scale.is_certain:
+    if not scale or not scale.is_certain or (unambiguous and _HOMOGRAPH.fullmatch(scale.word)):
         return start
     ending = "" if UNSPACED_SCRIPT.match(scale.word) else r"[\p{L}\p{M}]*+"
-    word = regex.compile(_LEAD.pattern + regex.escape(scale.word) + ending, regex.IGNORECASE)
-    return found.end() if (found := word.match(text, start)) else start
-
-
-def is_only_a_scale(text: str, start: int) -> bool:
-    """Whether a word that can mean nothing else is at `start`."""
-    scale = scale_at(text[start : start + LONGEST_SCALE])
-    if not scale or not scale.is_certain or _HOMOGRAPH.fullmatch(scale.word):
-        return False
-    return text[start : scale_end(text, start)].casefold().endswith(scale.word)  # no billionaire
+    word = f"{_LEAD.pattern}{regex.escape(scale.word)}(?P<ending>{ending})"
+    found = regex.compile(word, regex.IGNORECASE).match(text, start)
+    return start if not found or (unambiguous and found["ending"]) else found.end()
 
 
 def may_have_scale(text: str) -> bool:
