@@ -9,7 +9,7 @@ from tokenizers import Tokenizer, models
 
 from qelens.errors import QelensError
 from qelens.records import Segment
-from qelens.text.sentences import sentence_starts
+from qelens.text.sentences import Starts, sentence_starts
 from qelens.text.spelling import plain_piece
 from qelens.text.subwords import Pair, Subwords, Vocabulary
 from qelens.text.windows import joined, split_windows
@@ -85,16 +85,17 @@ def test_raw_and_tokenised_text_reach_the_model_alike():
     assert tokenised.pieces == split_words("Well, it is well-known (really).").pieces
 
 
-def side(lengths, first_id):
+def side(lengths, first_id, doubtful=False):
     count = sum(lengths)
     subwords = Subwords(list(range(first_id, first_id + count)), list(range(count)), count)
-    return subwords, list(accumulate(lengths[:-1], initial=0))
+    starts = list(accumulate(lengths[:-1]))
+    return subwords, Starts(starts[::2] if doubtful else starts, starts)
 
 
-def windows_of(source_lengths, target_lengths, limit=512):
+def windows_of(source_lengths, target_lengths, limit=512, doubtful=False):
     (source, source_starts), (target, target_starts) = (
         side(source_lengths, 0),
-        side(target_lengths, 10**6),
+        side(target_lengths, 10**6, doubtful),
     )
     pair = Pair(source, target)
     return pair, split_windows(pair, source_starts, target_starts, limit)
@@ -103,11 +104,11 @@ def windows_of(source_lengths, target_lengths, limit=512):
 lengths = st.lists(st.integers(0, 300), min_size=1, max_size=30)
 
 
-@given(lengths, lengths, st.sampled_from([64, 512]))
+@given(lengths, lengths, st.sampled_from([64, 512]), st.booleans())
 def test_windows_fit_the_encoder_and_cover_every_subword_once(
-    source_lengths, target_lengths, limit
+    source_lengths, target_lengths, limit, doubtful
 ):
-    pair, windows = windows_of(source_lengths, target_lengths, limit)
+    pair, windows = windows_of(source_lengths, target_lengths, limit, doubtful)
     assert max(len(window.pair) for window in windows) <= limit
     assert [id_ for window in windows for id_ in window.pair.source.ids] == pair.source.ids
     words = [w.first_target_word + word for w in windows for word in w.pair.target.words]
@@ -145,8 +146,30 @@ def test_a_vocabulary_with_other_special_subwords_is_refused(tmp_path):
     ],
 )
 def test_sentences_end_at_a_stop_but_not_after_an_abbreviation(sentences):
-    starts = list(accumulate(map(len, sentences), initial=0))[:-1]
-    assert sentence_starts(split_words("".join(sentences))) == starts
+    starts = list(accumulate(map(len, sentences[:-1])))
+    assert sentence_starts(split_words("".join(sentences))).sure == starts
+
+
+@pytest.mark.parametrize(
+    ("source", "target"),
+    [
+        ("It opens on May 12. |We hope you come.", "Es öffnet am 12. Mai. |Wir hoffen auf Sie."),
+        ("hi there, Tom. |how are you? |i am fine.", "Hallo, Tom. |Wie geht es? |Mir geht es gut."),
+        ("see you on the day\n|bring some food", "Wir sehen uns dann. |Bring Essen mit."),
+        ("A line of text that\nwas wrapped by a tool.", "Eine Zeile Text, die\nein Tool umbrach."),
+        ("It was a goal. And so late in the game!", "Das war es, sagt J. Smith, und so spät!"),
+        ("Came on the 12. and left on the 14. of May", "Kam am 12. und ging dann am 14. Mai"),
+    ],
+)  # fmt: skip
+def test_a_doubtful_end_is_cut_only_where_the_other_side_is_sure(highlighter, source, target):
+    vocabulary = highlighter.model.vocabulary
+    for marked in ((source, target), (target, source)):
+        sides = [split_words(text.replace("|", "")) for text in marked]
+        pair = Pair(*map(vocabulary.encode, sides))
+        windows = split_windows(pair, *map(vocabulary.sentence_positions, sides), 512)
+        found = [(w.pair.source.word_count, w.pair.target.word_count) for w in windows]
+        counts = ([len(split_words(part)) for part in text.split("|")] for text in marked)
+        assert found == list(zip(*counts, strict=True))
 
 
 def reading(text):
@@ -221,7 +244,7 @@ def test_offsets_and_cuts_hold_among_codes(text):
     edges = [edge for offsets in words.offsets for edge in offsets]
     assert edges == sorted(edges)
     assert all(word.split() == [word] for word in word_texts(text))
-    assert all(0 <= start < max(1, len(text)) for start in sentence_starts(words))
+    assert all(0 < start < len(text) for start in sentence_starts(words).possible)
 
 
 @given(lengths, lengths)

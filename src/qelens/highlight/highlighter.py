@@ -150,7 +150,7 @@ class Highlighter:
         else:
             starts = vocabulary.sentence_positions(source)
             # One source sentence leaves nowhere to cut.
-            target_starts = vocabulary.sentence_positions(target) if starts[1:] else [0]
+            target_starts = vocabulary.sentence_positions(target) if starts.possible else starts
             windows = split_windows(pair, starts, target_starts, limit)
         warnings = [
             *self._languages.warnings("source", segment.source_lang, source.text, pair.source),

@@ -10,7 +10,7 @@ from pathlib import Path
 from tokenizers import Tokenizer
 
 from qelens.errors import QelensError
-from qelens.text.sentences import sentence_starts
+from qelens.text.sentences import Starts, sentence_starts
 from qelens.text.spelling import plain_piece
 from qelens.text.words import NO_WORD, Words, split_words
 
@@ -96,13 +96,15 @@ class Vocabulary:
     def spell(self, ids: Sequence[int]) -> list[str]:
         return [str(self._tokenizer.id_to_token(id_)) for id_ in ids]
 
-    def sentence_positions(self, words: Words) -> list[int]:
+    def sentence_positions(self, words: Words) -> Starts:
         """Where each of the text's sentences starts, among its subwords."""
         starts = sentence_starts(words)
-        if len(starts) < 2:
-            return [0]
+        if not starts.possible:
+            return starts
         positions = list(accumulate((len(self.piece_ids(p)) for p in words.pieces), initial=0))
-        return [positions[bisect_left(words.piece_starts, start)] for start in starts]
+        return Starts(
+            *([positions[bisect_left(words.piece_starts, at)] for at in found] for found in starts)
+        )
 
     def encode_pretokenized(self, sources: Sequence[str], targets: Sequence[str]) -> list[Pair]:
         return [

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from qelens.text.sentences import Starts
 from qelens.text.subwords import Pair, Subwords
 from qelens.text.words import NO_WORD
 
@@ -26,24 +27,19 @@ class Window:
     first_target_word: int
 
 
-def split_windows(
-    pair: Pair, source_starts: list[int], target_starts: list[int], limit: int
-) -> list[Window]:
+def split_windows(pair: Pair, source: Starts, target: Starts, limit: int) -> list[Window]:
     """Cover every subword once. The starts are the subword positions that open a sentence."""
-    end = (len(pair.source.ids), len(pair.target.ids))
-    aligned = _align(pair, _edges(source_starts, end[0]), _edges(target_starts, end[1]))
-    # A sentence with no counterpart joins its neighbour, where it shows as an omission.
-    cuts = [(0, 0)]
-    for cut in aligned:
-        if cuts[-1][0] < cut[0] < end[0] and cuts[-1][1] < cut[1] < end[1]:
-            cuts.append(cut)
+    cuts = [(0, 0), (len(pair.source.ids), len(pair.target.ids))]
+    if source.possible and target.possible:
+        cuts = _refined(cuts, pair, source.sure, target.sure)
+        # A sure start that found no counterpart may vouch for a doubtful one.
+        cuts = _refined(cuts, pair, source.sure, target.possible)
+        cuts = _refined(cuts, pair, source.possible, target.sure)
     room = longest_window(limit) - 6  # special subwords, and rounding on each side
     windows = []
-    for start, stop in pairwise([*cuts, end]):
+    for start, stop in pairwise(cuts):
         for left, right in pairwise(_even_cuts(start, stop, room)):
-            source, first_source_word = _slice(pair.source, left[0], right[0])
-            target, first_target_word = _slice(pair.target, left[1], right[1])
-            windows.append(Window(Pair(source, target), first_source_word, first_target_word))
+            windows.append(_window(pair, left, right))
     return windows
 
 
@@ -64,19 +60,32 @@ def joined(windows: Sequence[Window]) -> Window:
     return Window(Pair(source, target), first_source_word, first_target_word)
 
 
-def _edges(starts: list[int], length: int) -> list[int]:
-    edges = [0]
-    for start in starts:
-        if edges[-1] + _SHORTEST_SENTENCE <= start <= length - _SHORTEST_SENTENCE:
+def _refined(cuts: list[Cut], pair: Pair, source: list[int], target: list[int]) -> list[Cut]:
+    """With more cuts between these, where the starts of the two sides align."""
+    refined = cuts[:1]
+    for start, stop in pairwise(cuts):
+        edges = _edges(source, start[0], stop[0]), _edges(target, start[1], stop[1])
+        # A sentence with no counterpart joins its neighbour, where it shows as an omission.
+        for cut in _align(pair, *edges):
+            if refined[-1][0] < cut[0] < stop[0] and refined[-1][1] < cut[1] < stop[1]:
+                refined.append(cut)
+        refined.append(stop)
+    return refined
+
+
+def _edges(starts: list[int], first: int, last: int) -> list[int]:
+    edges = [first]
+    for start in starts[bisect_left(starts, first) : bisect_left(starts, last)]:
+        if edges[-1] + _SHORTEST_SENTENCE <= start <= last - _SHORTEST_SENTENCE:
             edges.append(start)
-    return [*edges, length]
+    return [*edges, last]
 
 
 def _align(pair: Pair, source: list[int], target: list[int]) -> list[Cut]:
     """Match sentences by length, after Gale and Church (1993), and by shared subwords."""
     if min(len(source), len(target)) <= 2:  # one sentence, so nowhere to cut
         return []
-    ratio = (target[-1] + 1) / (source[-1] + 1)
+    ratio = (target[-1] - target[0] + 1) / (source[-1] - source[0] + 1)
 
     def mismatch(source_ids: list[int], target_ids: list[int]) -> float:
         if not source_ids or not target_ids:
@@ -87,7 +96,7 @@ def _align(pair: Pair, source: list[int], target: list[int]) -> list[Cut]:
 
     best: dict[Cut, tuple[float, Cut]] = {(0, 0): (0.0, (0, 0))}
     for i, position in enumerate(source):
-        diagonal = bisect_left(target, position * ratio)
+        diagonal = bisect_left(target, target[0] + (position - source[0]) * ratio)
         for j in range(max(0, diagonal - _BAND), min(len(target), diagonal + _BAND + 1)):
             options = [
                 (
@@ -119,6 +128,12 @@ def _even_cuts(start: Cut, stop: Cut, room: int) -> list[Cut]:
         (start[0] + sources * part // parts, start[1] + targets * part // parts)
         for part in range(parts + 1)
     ]
+
+
+def _window(pair: Pair, start: Cut, stop: Cut) -> Window:
+    source, first_source_word = _slice(pair.source, start[0], stop[0])
+    target, first_target_word = _slice(pair.target, start[1], stop[1])
+    return Window(Pair(source, target), first_source_word, first_target_word)
 
 
 def _slice(side: Subwords, start: int, stop: int) -> tuple[Subwords, int]:
