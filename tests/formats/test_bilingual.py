@@ -9,7 +9,8 @@ from lxml import etree
 from sample_files import annotate, pairs, save, score_as_clean, tmx, units, write, xliff_1, xliff_2
 
 from qelens.errors import QelensError
-from qelens.formats.base import MAX_NODES, UNTRANSLATED
+from qelens.formats import open_document
+from qelens.formats.base import MAX_NODES, UNTRANSLATED, ReadOptions
 from qelens.highlight.rules import check_rules
 from qelens.records import unscored
 
@@ -90,12 +91,15 @@ def test_trados_and_memoq_states_and_tracked_changes(tmp_path):
     <trans-unit id="b" {mq} mq:status="NotStarted"><source>C</source><target>C</target></trans-unit>
     <trans-unit id="c" {mq}><source>12</source><target><mrk mtype="x-mq-tc" mq:tctype="del">21</mrk
       ><mrk mtype="x-mq-tc" mq:tctype="ins">12</mrk></target></trans-unit>
+    <trans-unit id="e"><source>12</source><target><mrk mtype="x-sdl-feedback-deleted">21</mrk
+      ><mrk mtype="x-sdl-feedback-added">12</mrk></target></trans-unit>
     <trans-unit id="d"><source><x id="5"/> <g id="6"></g></source></trans-unit>"""
     assert listing(save(tmp_path, "a.xlf", xliff_1(body))) == [
         ("a#1", "A", UNTRANSLATED),
         ("a#2_x0020_a", "B", ""),
         ("b", "C", UNTRANSLATED),
         ("c", "12", "12"),
+        ("e", "12", "12"),
     ]
 
 
@@ -117,6 +121,43 @@ def test_xml_in_utf_16_stays_so(tmp_path):
     assert out.read_bytes().count(b"\r\0\n") == out.read_bytes().count(b"\n") > 1
     assert pairs(out) == [("12 é", "21 é")]
     assert "qelens" in out.read_text("utf-16")
+
+
+def test_utf_8_that_is_declared_as_utf_16_is_read(tmp_path):
+    unit = '<trans-unit id="a"><source>12 é</source><target>21 é</target></trans-unit>'
+    path = save(tmp_path, "a.xlf", xliff_1(unit).replace("UTF-8", "utf-16"))
+    assert pairs(path) == pairs(annotate(path)) == [("12 é", "21 é")]
+
+
+def test_an_untranslated_plural_has_the_sources_of_a_translated_one(tmp_path):
+    unit = '<trans-unit id="a"><source>%n% cat|%n% cats</source></trans-unit>'
+    assert listing(save(tmp_path, "a.xlf", xliff_1(unit))) == [
+        ("a[0]", "%n% cat", UNTRANSLATED),
+        ("a[1]", "%n% cats", UNTRANSLATED),
+    ]
+
+
+def tmx_of(folder, *units_):
+    """Each unit is its tags, and each text is its tag."""
+    variants = (
+        "".join(f'<tuv xml:lang="{tag}"><seg>{tag}</seg></tuv>' for tag in tags.split())
+        for tags in units_
+    )
+    return save(folder, "a.tmx", tmx("".join(f"<tu>{inner}</tu>" for inner in variants), "en-US"))
+
+
+@pytest.mark.parametrize("wanted", [None, "de", "de-DE"])
+def test_a_tmx_may_tag_one_language_in_several_ways(wanted, tmp_path):
+    tags = ["en-US de-DE", "en de-DE", "en-GB de"]
+    assert pairs(tmx_of(tmp_path, *tags), target_lang=wanted) == [tuple(t.split()) for t in tags]
+
+
+def test_tmx_varieties_stay_apart_if_they_share_a_unit_or_are_rival_targets(tmp_path):
+    assert pairs(tmx_of(tmp_path, "en-US en-GB")) == [("en-US", "en-GB")]
+    with pytest.raises(QelensError, match="could be de, de-at, de-de"):
+        units(tmx_of(tmp_path, "en-US de-DE", "en-US de-AT", "en-US de"))
+    document = open_document(tmx_of(tmp_path, "en-US de", "fr de"), ReadOptions(target_lang="de"))
+    assert document.notices == ["left out 1 unit(s) with no en-us text"]
 
 
 def test_tmx_languages(tmp_path):
@@ -248,7 +289,7 @@ def test_sample_counts_agree_with_a_plain_walk():
         for unit in ElementTree.parse(path).iterfind(".//{*}trans-unit"):
             marks = unit.findall("{*}seg-source//{*}mrk[@mtype='seg']")
             target = unit.findtext("{*}target", "")
-            forms = 1 if target == unit.findtext("{*}source") else target.count("|") + 1
+            forms = target.count("|") + 1
             filled = sum(bool(len(mark) or mark.text) for mark in marks)
             expected += 0 if unit.get("translate") == "no" else filled or forms
         assert len(units(path)) == expected > 0, path.name

@@ -53,6 +53,17 @@ def test_sheets_with_the_same_ids_keep_their_post_edits(reviewed, tmp_path):
     assert read_judgements(*documents, None, print) == ["Ja", "Oui"]
 
 
+def test_rows_that_do_not_pair_get_a_notice_and_pair_by_a_named_id(tmp_path):
+    rows = [f"r{n},Text {n},Wort {n}\n" for n in range(5)]
+    before = save(tmp_path, "a.csv", "Ref,source,target\n" + "".join(rows))
+    after = save(tmp_path, "b.csv", "Ref,source,target\n" + "".join(rows[1:]))
+    for id_column, missing in ((None, 5), ("Ref", 1)):
+        options, told = ReadOptions(id_column=id_column), []
+        documents = (open_document(path, options) for path in (before, after))
+        assert read_judgements(*documents, None, told.append).count(None) == missing
+        assert ["--id-column" in notice for notice in told] == [True] * (not id_column)
+
+
 def test_post_edits_go_before_scores_with_a_notice(tmp_path):
     notices = []
     table = open_document(save(tmp_path, "a.csv", "source,mt,final,score\na,b,c,90\n"))

@@ -1,4 +1,5 @@
 import datetime
+import re
 import zipfile
 
 import openpyxl
@@ -8,7 +9,7 @@ from openpyxl.worksheet.table import Table
 from sample_files import annotate, pairs, save, units, write
 
 from qelens.errors import QelensError
-from qelens.formats import open_document
+from qelens.formats import open_document, readable_export
 from qelens.formats.base import MAX_BYTES, MAX_LINE, ReadOptions
 from qelens.formats.inputs import find_inputs
 from qelens.formats.plain import ParallelText
@@ -32,6 +33,11 @@ CLEAN = [("NA", "null"), ("007", "Ja, gut")]
         "From;English;To;German\nFor;Acme;Due;3 May\n\nID;Source;Target\n1;NA;null\n2;007;Ja, gut",
         "In;English;German;French\nWords;1;2;3\nID;Source;Target\n1;NA;null\n2;007;Ja, gut",
         "id;en;de_DE\n1;NA;null\n2;007;Ja, gut\n",
+        "Source:;English;Target:;German\n;;;\nID;Source;Target;\n1;NA;null;\n2;007;Ja, gut;",
+        "Source;Target\nEnglish;German\nID;Source text;Target text\n1;NA;null\n2;007;Ja, gut",
+        "Source;;Target;\nLanguage;Text;Language;Text\nen;NA;de;null\nen;007;de;Ja, gut",
+        "Export, English, German\nsource;target\nNA;null\n007;Ja, gut\n",
+        '\ufeff"source";"target"\nNA;null\n\ufeff"Source";"Target"\n007;Ja, gut\n',
     ],
 )
 def test_tables_as_people_save_them(text, tmp_path):
@@ -47,13 +53,14 @@ def test_tables_as_people_save_them(text, tmp_path):
         ("Source,German,Translated\na,b,TRUE\n", "'German', 'Translated' could be the translation"),
         ("English,Translation,Source\na,b,c.cs\n", "'English', 'Source' could be the source"),
         ("English(en),English(en) Comments\na,b\n", "found no source and translation"),
+        ("key,source,da,sv\nk,a,b,c\n", "'da', 'sv' could be the translation"),
         ("left,right\na,b\n", "'left', 'right'.*--source-column"),
         ('source,target\n"open,b\nc,d\n', "line 2: a quotation mark"),
         ("source,target\né,b\n".encode("cp1252"), "--encoding"),
         ("source,target\na,b\n".encode("utf-16"), "--encoding"),
         ("source,target\n" + "a" * MAX_LINE, "line 2: a line may have"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_unclear_tables_name_the_cause(text, message, tmp_path):
     with pytest.raises(QelensError, match=message):
@@ -83,6 +90,9 @@ def test_a_segment_that_reads_like_a_header_is_a_segment(row, tmp_path):
         ("en,zh-TW,zh-CN", ("English", "zh-Hans"), ("a", "c")),
         ("en-US,de,es-419", ("en-GB", "es-MX"), ("a", "c")),
         ("Source,German (in context),x", (None, None), ("a", "b")),
+        ("key,da,en", ("da", "en"), ("b", "c")),
+        ("key,en,da", (None, None), ("b", "c")),
+        ("source,mt,da", (None, None), ("a", "b")),
         ("key,en,id", (None, "id"), ("b", "c")),
         ("id,en,target", ("en", "id"), ("b", "c")),
         ("source,mt,de", (None, "de"), ("a", "b")),
@@ -115,15 +125,56 @@ def test_languages_do_not_settle_what_is_unclear(header, language, message, tmp_
         ("no", "no"),
         ("id", "id"),
         ("fil", "fil"),
+        ("da", "da"),
+        ("Farsi", "fa"),
+        ("Norwegian Bokmål", "nb"),
+        ("Português (BR)", "pt-BR"),
+        ("zh-CHS", "zh-CN"),
         ("Simplified Chinese", "zh"),
         ("UK English", "en-GB"),
     ],
 )
 def test_no_language_is_passed_over_in_silence(name, language, tmp_path):
     path = save(tmp_path, "a.csv", f"key,fr,de,{name}\nk,a,b,c\n")
-    with pytest.raises(QelensError, match=f"'de', '{name}' could be the"):
+    with pytest.raises(QelensError, match=re.escape(f"'de', '{name}' could be the")):
         units(path)
     assert pairs(path, source_lang="fr", target_lang=language) == [("a", "c")]
+
+
+@pytest.mark.parametrize("text", ["In English, French, German", "it,de,fr", "a, source, target, b"])
+@pytest.mark.parametrize("header", ["source;target", "en;de"])
+def test_a_sentence_with_commas_is_no_header(header, text, tmp_path):
+    path = save(tmp_path, "a.csv", f"{header}\nYes;Ja\n{text};x\n")
+    assert pairs(path) == pairs(annotate(path)) == [("Yes", "Ja"), (text, "x")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",source,target\n0,English,German\n",
+        "Source,,Target,\nText,Language,Text,Language\nText,en,Text,de\n",
+    ],
+)
+def test_a_first_segment_is_no_second_row_of_the_header(text, tmp_path):
+    assert len(pairs(save(tmp_path, "a.csv", text))) == 1
+
+
+@pytest.mark.parametrize(
+    ("header", "notice"),
+    [
+        ("Source,German translation,French", "passed over 'French'"),
+        ("English,Klingon,French", "took en as the source, as it comes before fr"),
+    ],
+)
+def test_a_choice_between_languages_gets_a_notice(header, notice, tmp_path):
+    (told,) = open_document(save(tmp_path, "a.csv", f"{header}\na,b,c\n")).notices
+    assert notice in told
+
+
+def test_a_columns_exact_name_goes_first(tmp_path):
+    path = save(tmp_path, "a.csv", ",#,source,Model R,Model R+\n0,7,a,b,c\n")
+    (unit,) = units(path, translation_column="Model R+", id_column="#")
+    assert (unit.segment.id, unit.segment.translation) == ("7", "c")
 
 
 def test_a_mistyped_column_is_named(tmp_path):
@@ -236,13 +287,13 @@ def workbook_of(**sheets):
     return workbook
 
 
-def test_a_merged_cell_counts_in_each_of_its_rows(tmp_path):
+def test_a_merged_cell_counts_in_each_of_its_rows_unless_it_is_a_heading(tmp_path):
     rows = [("source", "target"), ("a", "x"), (None, "y"), ("b", "z"), (None, None), ("Part",)]
     workbook = workbook_of(A=rows)
     for cells in ("A2:A3", "A4:A5", "B4:B5", "A6:AMJ6"):
         workbook["A"].merge_cells(cells)
     workbook.save(path := tmp_path / "a.xlsx")
-    assert pairs(annotate(path)) == [("a", "x"), ("a", "y"), ("b", "z"), ("Part", "")]
+    assert pairs(annotate(path)) == [("a", "x"), ("a", "y"), ("b", "z")]
 
 
 @pytest.mark.parametrize(
@@ -252,6 +303,8 @@ def test_a_merged_cell_counts_in_each_of_its_rows(tmp_path):
         (0.125, "0%_)", "13%"),
         (0.5, r"0.00\ %", "50.00%"),
         (5, '0"%"', "5"),
+        (1.1 * 3, "General", "3.3"),
+        (0.00001, "General", "0.00001"),
         (5, "#,##0.00 CHF", "5"),
         (1.5, "[h]:mm", "1.5"),
         (datetime.date(2024, 5, 1), "[$-409]d mmmm yyyy", "2024-05-01"),
@@ -357,11 +410,16 @@ def test_a_folder_says_what_it_passes_over(tmp_path):
     save(folder, "a.csv", "source,target\nYes,Ja\n")
     save(folder, "de.json", '{"hello": "Hallo", "source": "Quelle", "target": "Ziel"}')
     save(folder, "de.resx", "<root/>")
+    save(folder, "de.ts", '<?xml version="1.0"?>\n<TS version="2.1"/>')
     (folder / "fr").symlink_to(tmp_path)
     notices = []
     with find_inputs([folder], ReadOptions(), tell=notices.append) as inputs:
         assert [found.relative.name for found in inputs] == ["a.csv"]
-    assert all(any(name in notice for notice in notices) for name in ("de.json", ".resx", "/fr:"))
+    for name in ("de.json", ".resx", ".ts", "/fr:"):
+        assert any(name in notice for notice in notices)
+    with pytest.raises(QelensError, match="Export it as XLIFF"):
+        units(folder / "de.ts")
+    assert readable_export(save(folder, "main.ts", "export const a = <T>(b: T) => b;")) is None
 
 
 def test_a_row_with_the_wrong_separator_is_an_error_and_a_heading_is_not(tmp_path):
@@ -379,6 +437,14 @@ def test_a_formula_that_was_never_calculated_is_an_error(tmp_path):
     book.save(tmp_path / "a.xlsx")
     problems = [unit.problem or "" for unit in units(tmp_path / "a.xlsx")]
     assert ["formula" in problem for problem in problems] == [True, True, False]
+
+
+def test_a_spreadsheets_error_is_no_text(tmp_path):
+    rows = [("source", "target", "post-edit"), ("Yes", "#N/A", "Ja"), ("No", "Nein", "#N/A")]
+    workbook_of(A=rows).save(path := tmp_path / "a.xlsx")
+    failed, unedited = units(path)
+    assert "#N/A" in failed.problem
+    assert (unedited.problem, unedited.fields["post_edit"]) == (None, "")
 
 
 @pytest.mark.parametrize(

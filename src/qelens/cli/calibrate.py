@@ -40,6 +40,7 @@ def calibrate(
     target_lang: scoring.TargetLang = None,
     source_column: scoring.Column = None,
     translation_column: scoring.Column = None,
+    id_column: scoring.Column = None,
     post_edit_column: scoring.Column = None,
     score_column: scoring.Column = None,
     no_header: scoring.NoHeader = False,

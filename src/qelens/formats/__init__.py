@@ -28,6 +28,11 @@ FORMATS: dict[str, Callable[[Path, ReadOptions], Document]] = {
     "xliff": Xliff,
     "xlsx": Xlsx,
 }
+_OTHER_WORKBOOKS = ("ods", "xls", "xlsm")
+_OTHER_LOCALISATION_FILES = (
+    "arb", "mqxlz", "properties", "resw", "resx", "sdlppx", "sdlrpx", "strings", "stringsdict",
+    "txlf", "xcstrings", "xlz",
+)  # fmt: skip
 
 
 class UnknownFormatError(QelensError):
@@ -38,10 +43,22 @@ def ending(path: Path) -> str:
     return path.suffix.lower().removeprefix(".")
 
 
+def readable_export(path: Path) -> str | None:
+    """What to export a file as, if it holds translations in a format that is not read."""
+    if ending(path) == "ts":  # Qt's, or TypeScript
+        with path.open("rb") as file:
+            return "XLIFF" if b"<TS " in file.read(512) else None
+    if ending(path) in _OTHER_WORKBOOKS:
+        return "xlsx"
+    return "XLIFF" if ending(path) in _OTHER_LOCALISATION_FILES else None
+
+
 def open_document(path: Path, options: ReadOptions | None = None) -> Document:
     options = options or ReadOptions()
     name = (options.input_format or ending(path)).lower()
     if name not in FORMATS:
+        if export := readable_export(path):
+            raise QelensError(f"qelens cannot read {path.name}. Export it as {export}.")
         raise UnknownFormatError(
             f"Cannot tell the format of {path.name}. Name it with --input-format "
             f"({', '.join(FORMATS)})."

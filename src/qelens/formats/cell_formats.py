@@ -1,4 +1,4 @@
-"""Dates and percentages, which a workbook stores as plain numbers with a style."""
+"""Numbers, dates and percentages as a workbook shows them, and not as it stores them."""
 
 import re
 from collections.abc import Mapping
@@ -32,6 +32,8 @@ class CellFormats:
                 moment = from_excel(float(number), self._epoch)
                 text = str(moment).removesuffix(":00")
                 return text.removesuffix(" 00:00") if isinstance(moment, datetime) else text
+            if not number.isdecimal():  # 3.3 is stored as 3.2999999999999998
+                return f"{Decimal(f'{float(number):.15g}'):f}"
         return number
 
 

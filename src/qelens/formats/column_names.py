@@ -22,9 +22,15 @@ SIDES = {"source": "source_lang", "translation": "target_lang"}
 
 
 def parse_names(names: Sequence[str]) -> list[tuple[str | None, str | None]]:
-    """After a language's column, "no" is Norwegian, and "id" is Indonesian if there is a key."""
+    """After a language's column, "no" is Norwegian, and "id" is Indonesian if there is a key.
+
+    Where no column is named as the translation, "da" may be Danish as well as a score.
+    """
     parsed = [parse_name(name) for name in names]
     roles = [role for role, _ in parsed]
+    if "translation" not in roles:
+        for i in (i for i, name in enumerate(names) if plain(name) == "da"):
+            parsed[i] = "score", "da"
     if not SIDES.keys() & roles:
         first = next((i for i, (_, tag) in enumerate(parsed) if tag), len(names))
         lookalikes = ("no", "id") if "id" in roles[:first] else ("no",)
@@ -57,10 +63,13 @@ def plain(name: str) -> str:
 
 
 def named_columns(wanted: str, names: Sequence[str]) -> list[int]:
-    """The columns with this name, or else the one with this number."""
-    return [i for i, name in enumerate(names) if plain(name) == plain(wanted)] or [
-        i for i, name in enumerate(names) if wanted == str(i + 1) and name.strip()
-    ]
+    """The columns with this name, exactly or else loosely, or else the one with this number."""
+    filled = {i: name.strip() for i, name in enumerate(names) if name.strip()}
+    return (
+        [i for i, name in filled.items() if name == wanted]
+        or [i for i, name in filled.items() if plain(name) == plain(wanted)]
+        or [i for i in filled if wanted == str(i + 1)]
+    )
 
 
 def chosen_columns(options: ReadOptions) -> dict[str, str]:

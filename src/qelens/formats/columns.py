@@ -59,7 +59,9 @@ class Columns:
     def holds_segment(self, cells: Sequence[str], header: Sequence[str]) -> bool:
         """A blank row does not, and nor does the header repeated where files were joined."""
         sides = [i for role in SIDES if (i := self.index[role]) < len(cells)]
-        repeats = bool(header) and all(cells[i] == header[i] for i in sides)
+        names = [header[i].casefold() for i in sides] if header else []
+        # Under a header of two rows both names may be "Text", which is also a translation.
+        repeats = len(set(names)) == len(sides) and names == [cells[i].casefold() for i in sides]
         return any(cells[i].strip() for i in sides) and not repeats
 
 
@@ -97,7 +99,7 @@ def find_columns(names: Sequence[str], options: ReadOptions) -> Columns | None:
             unclear[role] = str(_ambiguity(role, found, names))
         candidates[role] = [i for i in found if plain(names[i]) == plain(role)] or found
     tags = {i: tag for i, (_, tag) in enumerate(parsed) if tag}
-    spare = [i for i in tags if not parsed[i][0] and i not in taken]
+    spare = [i for i in tags if parsed[i][0] not in SIDES and i not in taken]
     notices = _languages_passed_over(candidates, spare, tags, names, options)
     notices += _fill_by_language(candidates, spare, tags, options)
     _fill_by_lookalike(candidates, spare, names, options)
@@ -111,7 +113,8 @@ def find_columns(names: Sequence[str], options: ReadOptions) -> Columns | None:
         return None
     if unused := [i for i in spare if i not in index.values()]:
         _refuse_false_friends(index, unused, names, chosen)
-        if not notices and not chosen.keys() & SIDES and not tags.keys() & index.values():
+        is_asked_for = options.target_lang and index["translation"] in tags
+        if not (notices or is_asked_for or chosen.keys() & SIDES):
             notices.append(
                 f"passed over {listed([names[i] for i in unused])}; see --translation-column"
             )
@@ -199,7 +202,8 @@ def _fill_by_language(
             open_roles.append(role)
     if len(open_roles) == len(spare) == 2:
         candidates["source"], candidates["translation"] = spare[:1], spare[1:]
-        return [f"took {tags[spare[0]]} as the source, as it comes first; see --source-lang"]
+        source, target = (tags[i] for i in spare)
+        return [f"took {source} as the source, as it comes before {target}; see --source-lang"]
     if len(spare) >= len(open_roles):
         candidates.update(dict.fromkeys(open_roles, spare))
     return []

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
@@ -35,8 +36,9 @@ class Csv(Document):
         csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
         head = list(islice(filter(str.strip, self._lines()), HEADER_ROWS))
         self._quoted, self._padded = True, False
-        separators = sorted(_SEPARATORS, key=lambda mark: mark != self.usual_separator)
-        separators = [mark for mark in separators if any(mark in line for line in head)] or [","]
+        separators = [mark for mark in _SEPARATORS if any(mark in line for line in head)] or [","]
+        # With another, a sentence such as "English, French, German" could pass for the header.
+        separators.sort(key=lambda mark: (-_even_rows(head, mark), mark != self.usual_separator))
         failures = []
         for self._separator in separators:
             try:
@@ -70,9 +72,10 @@ class Csv(Document):
         pending: list[str] = []
 
         def feed() -> Iterator[str]:
-            for number, line in enumerate(self._lines()):
+            for line in self._lines():
                 pending.append(line)
-                yield line if number else line.removeprefix(_BOM)
+                # Files that were joined have a mark each.
+                yield line if pending[1:] else line.removeprefix(_BOM)
 
         reader = csv.reader(
             feed(),
@@ -175,6 +178,12 @@ class Csv(Document):
 
 class Tsv(Csv):
     usual_separator = "\t"
+
+
+def _even_rows(lines: Iterable[str], separator: str) -> int:
+    """The most rows that the separator cuts into one number of cells."""
+    widths = Counter(len(row) for row in csv.reader(lines, delimiter=separator) if row[1:])
+    return max(widths.values(), default=0)
 
 
 def _has_other_separator(cells: Sequence[str]) -> bool:

@@ -1,7 +1,7 @@
 """Which row of a table is its header."""
 
 from collections.abc import Iterable, Sequence
-from itertools import islice
+from itertools import accumulate, islice, pairwise, zip_longest
 
 from qelens.errors import QelensError
 from qelens.formats.base import ReadOptions
@@ -12,6 +12,7 @@ from qelens.formats.column_names import (
     parse_name,
 )
 from qelens.formats.columns import Columns, find_columns, no_columns
+from qelens.text.language_tags import language_named
 
 HEADER_ROWS = 30  # a header may be this far down, under a title
 
@@ -23,7 +24,11 @@ def find_header(rows: Iterable[Sequence[str]], options: ReadOptions) -> tuple[in
     head = list(islice(((n, row) for n, row in enumerate(rows) if any(row)), HEADER_ROWS))
     # A title may name the languages too, so a row that says "source" and "translation" goes first.
     filled = [row for _, row in head]
-    for at in sorted(range(len(head)), key=lambda at: not _is_plain_header(filled[: at + 1])):
+    for at in range(1, len(head)):
+        if names := _in_two_rows(filled[at - 1], filled[at]):
+            head[at - 1 : at + 1] = (head[at - 1][0], []), (head[at][0], names)
+            filled[at - 1 : at + 1] = [], names
+    for at in sorted(range(len(head)), key=lambda at: not _is_plain_header(filled, at)):
         position, row = head[at]
         if columns := find_columns(row, options):
             if lost := sum(columns.is_filled(above) for n, above in head if n < position):
@@ -34,11 +39,31 @@ def find_header(rows: Iterable[Sequence[str]], options: ReadOptions) -> tuple[in
     raise no_columns(max(filled, key=_width, default=[]), options)
 
 
-def _is_plain_header(rows: Sequence[Sequence[str]]) -> bool:
-    """Whether the last row names both sides, and is not just a segment of a table above it."""
-    return _says_both_sides(rows[-1]) and not any(
-        _continues(above, rows[at + 1 :]) for at, above in enumerate(rows[:-1])
-    )
+def _in_two_rows(above: Sequence[str], row: Sequence[str]) -> list[str] | None:
+    """Under a "Source" that is merged over them, "Language" and "Text" are two columns' names."""
+    cells = list(zip_longest(above, row, fillvalue=""))
+    groups = accumulate((group for group, _ in cells), lambda left, own: own or left)
+    names = [f"{group} {name}".strip() for group, (_, name) in zip(groups, cells, strict=True)]
+    merged = (name for name, (top, own) in zip(names, cells, strict=True) if own and not top)
+    has_two = _says_both_sides(above) and any(parse_name(name)[0] for name in merged)
+    return names if has_two and _says_both_sides(names) else None
+
+
+def _is_plain_header(rows: Sequence[Sequence[str]], at: int) -> bool:
+    """Whether the row names both sides, and is no title nor a segment of a table above it."""
+    if not _says_both_sides(rows[at]) or _is_title(rows, at):
+        return False
+    headers = (above for above in range(at) if not _is_title(rows, above))
+    return not any(_continues(rows[above], rows[above + 1 : at + 1]) for above in headers)
+
+
+def _is_title(rows: Sequence[Sequence[str]], at: int) -> bool:
+    """Whether "Source" and "Target" have a language beside or under each, above another header."""
+    row, below = rows[at], rows[at + 1 :]
+    return any(
+        _says_both_sides([label for label, value in cells if language_named(value[:60])])
+        for cells in (pairwise(row), zip(row, below[0] if below else (), strict=False))
+    ) and any(other != row and _says_both_sides(other) for other in below)
 
 
 def _says_both_sides(row: Sequence[str]) -> bool:

@@ -10,17 +10,12 @@ from functools import partial
 from pathlib import Path
 
 from qelens.errors import QelensError
-from qelens.formats import FORMATS, UnknownFormatError, ending, open_document
+from qelens.formats import FORMATS, UnknownFormatError, ending, open_document, readable_export
 from qelens.formats.base import Document, ReadOptions, naming
 from qelens.formats.columns import NoColumnsError
 from qelens.formats.plain import ParallelText
 
 STANDARD_STREAM = Path("-")
-# Localisation files, which someone could think were checked with their folder.
-_UNREAD = (
-    "arb", "mqxlz", "ods", "properties", "resw", "resx", "sdlppx", "sdlrpx", "strings",
-    "stringsdict", "txlf", "xcstrings", "xls", "xlsm", "xlz",
-)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -100,10 +95,11 @@ def _files_in(folder: Path, tell: Callable[[str], None]) -> list[Path]:
     for path in paths:
         if path.is_symlink() and path.is_dir():  # following it could go round in a circle
             tell(f"{path}: passed over, as it is a link to a folder; name it to read it")
-    known = {*FORMATS, *_UNREAD}
-    files = [path for path in paths if ending(path) in known and path.is_file()]
-    if unread := sorted({f".{ending(file)}" for file in files if ending(file) in _UNREAD}):
-        tell(f"{folder}: passed over files that end in {', '.join(unread)}; export them as XLIFF")
+    files = [path for path in paths if path.is_file()]
+    # Someone could think that these were checked with their folder.
+    unread = {ending(file): export for file in files if (export := readable_export(file))}
+    for name, export in sorted(unread.items()):
+        tell(f"{folder}: passed over files that end in .{name}; export them as {export}")
     return [file for file in files if ending(file) in FORMATS]
 
 

@@ -24,7 +24,13 @@ def read_judgements(
     """For each unit its post-edit, or else its score, or else None."""
     units = list(document.units())
     if reviewed:
-        return [*_post_edits(units, reviewed)]
+        edits = _post_edits(units, reviewed)
+        if edits.count(None) > len(edits) / 2:
+            tell(
+                f"{reviewed.name}: most segments of {document.name} have no post-edit here. They "
+                "pair by source and id, or by position where there is none; see --id-column"
+            )
+        return [*edits]
     if not document.options.score_column:
         edits = [_cell(unit, "post_edit", document.name) for unit in units]
         if any(edits):

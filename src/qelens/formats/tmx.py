@@ -1,6 +1,7 @@
 """TMX translation memories. Findings go back as properties."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Collection, Iterator, Set
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from qelens.formats.base import UNTRANSLATED, Document, ReadOptions, Scored, Uni
 from qelens.formats.inline import InlineReader
 from qelens.formats.xml_files import XML_LANG, Element, XmlFile, insert_before, local_name, remove
 from qelens.records import Segment
-from qelens.text.language_tags import matching_tags, normal_tag
+from qelens.text.language_tags import base_language, matching_tags, normal_tag
 
 _PROPERTY = f"x-{findings.TOOL}-"
 
@@ -24,15 +25,33 @@ class Tmx(Document):
         root, self._ns = self._xml.root, self._xml.namespace
         if local_name(root) != "tmx":
             raise QelensError(f"{path.name} is not TMX: it starts with <{local_name(root)}>.")
-        present = {_language(variant) for variant in root.iter(f"{self._ns}tuv")}
+        # How many units have each set of languages.
+        sets = Counter(
+            frozenset(map(_language, unit.iterchildren(f"{self._ns}tuv")))
+            for unit in root.iter(f"{self._ns}tu")
+        )
+        present = {tag for tags in sets for tag in tags}
         declared = {e.get("srclang") for e in root.iter(f"{self._ns}header", f"{self._ns}tu")}
         stated = {normal_tag(tag) for tag in declared if tag} - {"*all*"}
         wanted = options.source_lang or (stated.pop() if len(stated) == 1 else None)
         others = present - matching_tags(options.target_lang or "", present)
         self._source_lang = self._choose("source", wanted, others)
-        self._target_lang = self._choose(
-            "target", options.target_lang, present - {self._source_lang}
-        )
+        # Memories that were merged tag one language in several ways.
+        self._source_tags = _other_tags(self._source_lang, others, sets) | {self._source_lang}
+        rest = present - self._source_tags
+        bare = {
+            tag: variety.pop()
+            for tag in rest
+            if tag == base_language(tag) and len(variety := _other_tags(tag, rest, sets)) == 1
+        }
+        self._target_lang = self._choose("target", options.target_lang, rest - bare.keys())
+        self._target_tags = {self._target_lang, *(t for t in bare if bare[t] == self._target_lang)}
+        if left_out := sum(count for tags, count in sets.items() if not self._is_read(tags)):
+            self.notices.append(f"left out {left_out:,} unit(s) with no {self._source_lang} text")
+
+    def _is_read(self, tags: Set[str]) -> bool:
+        """Or else it is a unit of another pair."""
+        return bool(tags & self._source_tags) or tags <= self._target_tags
 
     def _choose(self, side: str, wanted: str | None, present: set[str]) -> str | None:
         matches = matching_tags(wanted, present, side == "source") if wanted else present
@@ -46,11 +65,12 @@ class Tmx(Document):
     def _read(self) -> Iterator[Unit]:
         for unit in self._xml.root.iter(f"{self._ns}tu"):
             texts = unit.findall(f"{self._ns}tuv/{self._ns}seg")
+            tags = [_language(text.getparent()) for text in texts]
             sources, targets = (
-                [text for text in texts if _language(text.getparent()) == language]
-                for language in (self._source_lang, self._target_lang)
+                [text for text, tag in zip(texts, tags, strict=True) if tag in wanted]
+                for wanted in (self._source_tags, self._target_tags)
             )
-            if sources or len(targets) == len(texts):  # or else it is a unit of another pair
+            if self._is_read(set(tags)):
                 yield from self._variants(unit, sources, targets)
 
     def _variants(
@@ -87,6 +107,12 @@ class Tmx(Document):
                 added.text = value
                 insert_before(unit.anchor.find(f"{self._ns}tuv"), added)
         self._xml.write(out)
+
+
+def _other_tags(tag: str | None, tags: set[str], sets: Collection[Set[str]]) -> set[str]:
+    """Those of the same language that share no unit with it, and so are not its translations."""
+    apart = tags.difference(*(together for together in sets if tag in together))
+    return {other for other in apart if base_language(other) == base_language(tag or "")}
 
 
 def _language(variant: Element) -> str:

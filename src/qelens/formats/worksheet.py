@@ -1,8 +1,9 @@
 """The XML of one sheet in an Excel workbook: its cells' text."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from qelens.formats.cell_formats import CellFormats
@@ -10,6 +11,7 @@ from qelens.formats.xml_files import Element, XmlFile
 
 MAX_COLUMNS = 1024
 RANGE = re.compile(r"([A-Z]+)(\d+):([A-Z]+)(\d+)")
+_NO_VALUE = "A formula has no value yet. Open the workbook in a spreadsheet program and save it."
 _ESCAPED = re.compile(r"_x([0-9A-Fa-f]{4})_")
 
 
@@ -82,22 +84,34 @@ class Worksheet:
             column = column_index(letters) if letters else column + 1
             yield column, cell
 
-    def lacks_value(self, row: Element, columns: Collection[int]) -> bool:
-        """Whether a formula there was never calculated, as when a script wrote it."""
-        return row.find(f"*/{self._ns}f") is not None and any(
-            cell.find(f"{self._ns}f") is not None
-            and cell.get("t") != "str"
-            and not self._value(cell)
-            for column, cell in self.cells(row)
-            if column in columns
-        )
+    def problem(self, row: Element, columns: Collection[int]) -> str | None:
+        """Why a cell there has no value. A formula that a script wrote was never calculated."""
+        for cell in (cell for column, cell in self.cells(row) if column in columns):
+            if cell.get("t") == "e":
+                return "A cell holds a spreadsheet's error, such as #N/A, and no text."
+            is_formula = cell.find(f"{self._ns}f") is not None
+            if is_formula and cell.get("t") != "str" and not self._value(cell):
+                return _NO_VALUE
+        return None
+
+    def is_heading(self, row: Element, columns: Collection[int]) -> bool:
+        """Whether one merged cell spans all of these columns."""
+        spans = self._merged_columns.get(int(row.get("r")), ())
+        return any(all(column in span for column in columns) for span in spans)
+
+    @cached_property
+    def _merged_columns(self) -> dict[int, list[range]]:
+        by_first_row = defaultdict(list)
+        for merge in self.merges:
+            by_first_row[merge.rows.start].append(merge.columns)
+        return by_first_row
 
     def _value(self, cell: Element) -> str:
-        """A formula gives the value that it last had."""
+        """A formula gives the value that it last had, and an error such as #N/A gives none."""
         kind = cell.get("t")
         if kind == "inlineStr":
             return string_text(cell, self._ns)
-        value = cell.findtext(f"{self._ns}v") or ""
+        value = "" if kind == "e" else cell.findtext(f"{self._ns}v") or ""
         if kind == "b":
             return "TRUE" if value == "1" else "FALSE"
         if kind in (None, "n") and value:

@@ -1,6 +1,7 @@
 """XLIFF 1.2 and 2.x, and dialects such as SDLXLIFF. Findings go back as notes."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from lxml import etree
@@ -66,7 +67,10 @@ class Xliff(Document):
             waiting = state in NOT_STARTED and text == source.text
             if waiting or not (text.strip() or (target and state in FINISHED)):
                 if not source.is_only_codes:  # which need no translation
-                    yield Unit(segment, line, UNTRANSLATED, unit)
+                    # In forms too, so that it has the sources that a translation would have.
+                    for form in plural_forms(replace(segment, translation=source.text)):
+                        kept = form.translation if waiting else text
+                        yield Unit(replace(form, translation=kept), line, UNTRANSLATED, unit)
             else:
                 yield from (Unit(form, line, None, unit) for form in plural_forms(segment))
 

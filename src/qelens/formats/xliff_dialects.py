@@ -3,6 +3,7 @@
 from qelens.formats.xml_files import Element
 
 _TRADOS, _MEMOQ = "{http://sdl.com/FileTypes/SdlXliff/1.0}", "{MQXliff}"
+_TRADOS_DELETIONS = ("x-sdl-deleted", "x-sdl-feedback-deleted")
 
 NOT_STARTED = ("new", "needs-translation", "initial", "NotStarted")
 FINISHED = (
@@ -25,4 +26,4 @@ def unit_state(unit: Element, target: Element | None) -> str | None:
 
 def is_deleted(mark: Element) -> bool:
     """Whether it holds a tracked deletion."""
-    return mark.get("mtype") == "x-sdl-deleted" or mark.get(f"{_MEMOQ}tctype") == "del"
+    return mark.get("mtype") in _TRADOS_DELETIONS or mark.get(f"{_MEMOQ}tctype") == "del"

@@ -20,7 +20,6 @@ from qelens.formats.worksheet import Worksheet, string_text
 from qelens.formats.xml_files import XmlFile
 
 _COLUMNS = (*findings.COLUMNS, f"{findings.TOOL}_source", f"{findings.TOOL}_translation")
-_NO_VALUE = "A formula has no value yet. Open the workbook in a spreadsheet program and save it."
 _WIDTHS = dict(zip(_COLUMNS, (13, 15, 40, 70, 70), strict=True))
 
 
@@ -133,8 +132,9 @@ class Xlsx(Document):
             shown = sheet.shown_rows(header + 1, columns.index.values())
             for row, (values, merged) in zip(sheet.rows[header + 1 :], shown, strict=True):
                 has_own_text = any(values[i] for i in sides - merged if i < len(values))
-                problem = _NO_VALUE if sheet.lacks_value(row, sides) else None
-                if problem or (has_own_text and columns.holds_segment(values, names)):
+                is_segment = has_own_text and columns.holds_segment(values, names)
+                problem = sheet.problem(row, sides)
+                if problem or (is_segment and not sheet.is_heading(row, sides)):
                     yield name, columns.unit(values, int(row.get("r")), (member, row), problem)
 
     def annotate(self, scored: Scored, out: Path) -> None:

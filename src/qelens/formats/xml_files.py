@@ -18,8 +18,12 @@ _DECLARATION = re.compile(rb"(?:\xef\xbb\xbf)?(?:<\?xml\s[^>]*>\s*)?(?=<[^\0])")
 class XmlFile:
     def __init__(self, name: str, content: bytes, nodes_so_far: int = 0) -> None:
         self.nodes = check_nodes(name, content, b"<=&", nodes_so_far)
+        opening = _DECLARATION.match(content)  # None in UTF-16, where lxml writes its own
+        # .NET declares UTF-16 in text that it goes on to save as UTF-8.
+        is_misdeclared = opening is not None and b"utf-16" in opening[0].lower()
         # huge_tree, as Trados embeds the whole original document in one text node.
         parser = etree.XMLParser(
+            encoding="utf-8" if is_misdeclared else None,
             resolve_entities=False,
             load_dtd=False,
             no_network=True,
@@ -38,7 +42,6 @@ class XmlFile:
         if self.root.xpath(f"boolean({'/*' * (MAX_DEPTH + 1)})"):
             raise QelensError(f"{name} is nested more than {MAX_DEPTH} elements deep.")
         self.namespace = self.root.tag.removesuffix(local_name(self.root))  # with its braces
-        opening = _DECLARATION.match(content)  # None in UTF-16, where lxml writes its own
         self._opening = opening[0] if opening else None
         self._ending = content[len(content.rstrip()) :]
         self._uses_crlf = (b"\r\n" if opening else b"\r\0\n") in content

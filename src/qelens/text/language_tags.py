@@ -14,7 +14,9 @@ _NAMES = (
     "ms:malay mt:maltese my:burmese nb:bokmål ne:nepali nl:dutch no:norwegian pa:punjabi pl:polish "
     "ps:pashto pt:portuguese ro:romanian ru:russian si:sinhala sk:slovak sl:slovenian sq:albanian "
     "sr:serbian sv:swedish sw:swahili ta:tamil te:telugu th:thai tl:tagalog tr:turkish "
-    "fil:filipino nn:nynorsk uk:ukrainian ur:urdu uz:uzbek vi:vietnamese zh:chinese zu:zulu"
+    "fil:filipino nn:nynorsk uk:ukrainian ur:urdu uz:uzbek vi:vietnamese zh:chinese zu:zulu "
+    "fa:farsi sl:slovene si:sinhalese pt:português it:italiano nl:nederlands pl:polski da:dansk "
+    "sv:svenska fi:suomi cs:čeština tr:türkçe ru:русский ja:日本語 ko:한국어 zh:中文"
 )
 _CODES = {name: code for code, name in (entry.split(":") for entry in _NAMES.split())}
 _TAG = re.compile(r"([a-z]{2,3})(?:-(?:hans|hant|latn|cyrl))?(?:-(?:[a-z]{2}|\d{3}))?")
@@ -23,6 +25,11 @@ _VARIETIES = {
     "british": "gb", "american": "us", "us": "us", "uk": "gb", "mexican": "mx", "canadian": "ca",
     "brazil": "br", "portugal": "pt", "mexico": "mx", "spain": "es", "canada": "ca", "france": "fr",
     "switzerland": "ch", "austria": "at", "germany": "de", "taiwan": "tw", "china": "cn",
+    "br": "br",
+}  # fmt: skip
+_LONG_NAMES = {
+    "norwegian bokmål": ["nb"], "norwegian nynorsk": ["nn"], "latin american spanish": ["es-419"],
+    "zh-chs": ["zh-hans"], "zh-cht": ["zh-hant"],
 }  # fmt: skip
 # As a column's whole name, these mean an identifier, a row number and a machine translation.
 _NOT_LANGUAGES = ("id", "no", "mt")
@@ -54,6 +61,7 @@ def language_code(tag: str | None) -> str | None:
 def language_named(name: str) -> str | None:
     """The tag for "de", "pt_BR", "German", "Swiss German" or "German (de-AT)", and else None."""
     words = re.findall(r"[\w-]+", _plain(name))
+    words = _LONG_NAMES.get(" ".join(words), words)
     if not words or (len(words) == 1 and words[0] in _NOT_LANGUAGES) or _REMARKS.search(name):
         return None
     tag = _TAG.fullmatch(words[-1])
