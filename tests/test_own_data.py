@@ -49,6 +49,14 @@ def test_a_table_that_cannot_be_learned_is_refused(
         train_own(own, settings.training, tmp_path / "model", tmp_path)
 
 
+def test_a_guessed_direction_is_logged(settings, tmp_path, caplog):
+    (table := tmp_path / "table.csv").write_text("en,ro,score\nwater,apa,90\n")
+    own = settings.own.model_copy(update={"table": table})
+    with pytest.raises(QelensError, match="has 1 rows"):
+        train_own(own, settings.training, tmp_path / "model", tmp_path)
+    assert "as it comes before ro; see own.reading.source_lang" in caplog.text
+
+
 def test_rows_past_the_window_are_left_out_of_both_splits(settings, rows, tmp_path, caplog):
     long = rows[:60].assign(source=[f"{n} {'apa ' * 200}" for n in range(60)])
     pd.concat([rows[:150], long]).to_csv(tmp_path / "table.csv", index=False)

@@ -2,7 +2,7 @@
 
 import typer
 
-from qelens.cli.stage import Input, Name, Output, settings_of
+from qelens.cli.stage import Checkpoints, Input, Name, Output, settings_of
 
 app = typer.Typer(no_args_is_help=True, help="Run one stage of the paper's study.")
 
@@ -44,7 +44,7 @@ def faithfulness(
 
 
 @app.command()
-def toy(context: typer.Context, data: Input, out: Output, checkpoints: Output) -> None:
+def toy(context: typer.Context, data: Input, out: Output, checkpoints: Checkpoints) -> None:
     """Make the toy task's corpus, and train its classifier."""
     from qelens.stages.toy import toy_task
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from qelens.cli.stage import Input, Name, Output, settings_of
+from qelens.cli.stage import Checkpoints, Input, Name, Output, settings_of
 
 app = typer.Typer(no_args_is_help=True, help="Run one stage of the shipped model's pipeline.")
 
@@ -41,7 +41,7 @@ def train(
     data: Input,
     labels: Input,
     out: Output,
-    checkpoints: Output,
+    checkpoints: Checkpoints,
     teacher: OptionalInput = None,
 ) -> None:
     """Train the teacher on labels and synthetic cases or, given that teacher, the student."""

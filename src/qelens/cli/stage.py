@@ -2,19 +2,33 @@
 
 import logging
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, cast
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from qelens.errors import QelensError
+
 if TYPE_CHECKING:
-    from qelens.model.manifest import Objective
     from qelens.stages.settings import Settings
 
 app = typer.Typer(no_args_is_help=True, help="Run one stage of the pipeline.")
 
+
+def _replaceable(out: Path) -> Path:
+    """A stage replaces its folder whole. DVC has emptied it, but a person may have named any."""
+    from qelens.model.manifest import ENCODER_FOLDER, MANIFEST_FILE, WEIGHTS_FILE
+
+    held = {path.name for path in out.iterdir()} - {".DS_Store"} if out.is_dir() else set()
+    is_model = MANIFEST_FILE in held and held <= {MANIFEST_FILE, WEIGHTS_FILE, ENCODER_FOLDER}
+    if held and not is_model:
+        raise QelensError(f"{out} holds {min(held)}, which would be lost. Choose an empty folder.")
+    return out
+
+
 Input = Annotated[Path, typer.Option(exists=True)]
 Inputs = Annotated[list[Path], typer.Option(exists=True)]
-Output = Annotated[Path, typer.Option()]
+Output = Annotated[Path, typer.Option(callback=_replaceable)]
+Checkpoints = Annotated[Path, typer.Option()]
 Name = Annotated[str, typer.Option()]
 
 
@@ -63,19 +77,19 @@ def train(
     context: typer.Context,
     data: Input,
     pair: Name,
-    objective: Name,
+    objective: Annotated[Literal["da", "hter", "tags"], typer.Option()],
     out: Output,
-    checkpoints: Output,
+    checkpoints: Checkpoints,
 ) -> None:
     """Fine-tune the encoder on da, hter or, for the supervised baseline, tags."""
     from qelens.stages.train import train
 
     recipe = settings_of(context).training
-    train(data, [pair], cast("Objective", objective), recipe, out, checkpoints)
+    train(data, [pair], objective, recipe, out, checkpoints)
 
 
 @app.command()
-def train_own(context: typer.Context, out: Output, checkpoints: Output) -> None:
+def train_own(context: typer.Context, out: Output, checkpoints: Checkpoints) -> None:
     """Fine-tune the encoder on your own table of sources, translations and scores."""
     from qelens.stages.own_data import train_own
 

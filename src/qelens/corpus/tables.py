@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from qelens.errors import QelensError
+from qelens.errors import QelensError, reading
 
 MLQE_PE, EVAL4NLP = "mlqe-pe", "eval4nlp"
 
@@ -49,7 +49,8 @@ def read_table(folder: Path, pair: str, split: str, dataset: str = MLQE_PE) -> p
     path = table_path(folder, pair, split, dataset)
     if not path.is_file():
         raise QelensError(f"There is no {dataset} {split} table for {pair} in {folder}.")
-    return pd.read_parquet(path)
+    with reading(path):
+        return pd.read_parquet(path)
 
 
 def sample(table: pd.DataFrame, rows: int | None, seed: int = 0) -> pd.DataFrame:

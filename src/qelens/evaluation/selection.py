@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from qelens.atomic import atomic_output
+from qelens.errors import reading
 from qelens.evaluation.metrics import corpus_metrics, mean_auc
 from qelens.evaluation.stored import Stored
 from qelens.model.manifest import AttributorSettings, Calibration, Strict
@@ -24,7 +25,8 @@ class Choice(Strict):
 
     @classmethod
     def read(cls, path: Path) -> Choice:
-        return cls.model_validate_json(path.read_bytes())
+        with reading(path):
+            return cls.model_validate_json(path.read_bytes())
 
     def write(self, path: Path) -> None:
         with atomic_output(path) as draft:

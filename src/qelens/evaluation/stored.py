@@ -16,6 +16,7 @@ from pydantic import Field
 from qelens.atomic import PARTIAL_PREFIX, atomic_output
 from qelens.attribution.signal import word_signal
 from qelens.corpus.tables import MLQE_PE, read_table
+from qelens.errors import reading
 from qelens.model.manifest import Strict
 
 BASELINES = ("random", "glassbox", "supervised")
@@ -60,9 +61,9 @@ class Stored:
 
     @classmethod
     def read(cls, path: Path) -> Stored:
-        table = pq.read_table(path)
-        origin = Origin.model_validate_json(table.schema.metadata[_METADATA_KEY])
-        frame = table.to_pandas().set_index("row")
+        origin = _origin_of(path)
+        with reading(path):
+            frame = pq.read_table(path).to_pandas().set_index("row")
         if origin.method:
             frame = frame.map(lambda flat: flat.reshape(len(origin.views), -1))
         return cls(origin, frame)
@@ -99,15 +100,17 @@ def read_all(paths: Iterable[Path]) -> list[Stored]:
 
 def files_of_run(paths: Iterable[Path], pairs: Sequence[str], methods: Sequence[str]) -> list[Path]:
     """Leave out what earlier runs with other pairs or methods left behind, for older models."""
-    origins = {
-        file: Origin.model_validate_json(pq.read_schema(file).metadata[_METADATA_KEY])
-        for file in _files(paths)
-    }
+    origins = {file: _origin_of(file) for file in _files(paths)}
     return [
         file
         for file, origin in origins.items()
         if origin.pair in pairs and origin.method in (None, *BASELINES, *methods)
     ]
+
+
+def _origin_of(file: Path) -> Origin:
+    with reading(file):
+        return Origin.model_validate_json(pq.read_schema(file).metadata[_METADATA_KEY])
 
 
 def _files(paths: Iterable[Path]) -> list[Path]:

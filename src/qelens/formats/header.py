@@ -1,7 +1,7 @@
 """Which row of a table is its header."""
 
 from collections.abc import Iterable, Sequence
-from itertools import accumulate, islice, pairwise, zip_longest
+from itertools import islice, pairwise, zip_longest
 
 from qelens.errors import QelensError
 from qelens.formats.base import ReadOptions
@@ -41,12 +41,14 @@ def find_header(rows: Iterable[Sequence[str]], options: ReadOptions) -> tuple[in
 
 def _in_two_rows(above: Sequence[str], row: Sequence[str]) -> list[str] | None:
     """Under a "Source" that is merged over them, "Language" and "Text" are two columns' names."""
-    cells = list(zip_longest(above, row, fillvalue=""))
-    groups = accumulate((group for group, _ in cells), lambda left, own: own or left)
-    names = [f"{group} {name}".strip() for group, (_, name) in zip(groups, cells, strict=True)]
-    merged = (name for name, (top, own) in zip(names, cells, strict=True) if own and not top)
-    has_two = _says_both_sides(above) and any(parse_name(name)[0] for name in merged)
-    return names if has_two and _says_both_sides(names) else None
+    if not _says_both_sides(above):
+        return None
+    names, group, is_merged = [], "", False
+    for top, own in zip_longest(above, row, fillvalue=""):
+        group = top or group
+        names.append(f"{group} {own}".strip())
+        is_merged |= bool(own and not top and parse_name(names[-1])[0])
+    return names if is_merged and _says_both_sides(names) else None
 
 
 def _is_plain_header(rows: Sequence[Sequence[str]], at: int) -> bool:

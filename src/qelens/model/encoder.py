@@ -14,7 +14,7 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
-from qelens.errors import QelensError
+from qelens.errors import QelensError, reading
 from qelens.model.batch import NO_PACKING, Packing
 from qelens.model.subword_table import SubwordTable
 from qelens.text.subwords import PAD
@@ -136,7 +136,8 @@ class Encoder(nn.Module):
     def __init__(self, folder: Path, blocks: int | None = None) -> None:
         """Read a Hugging Face checkpoint, or only its first `blocks`."""
         super().__init__()
-        config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
+        with reading(folder / "config.json"):
+            config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
         if config["model_type"] not in _FIRST_POSITION:
             raise QelensError(
                 f"The encoder in {folder} is a {config['model_type']} model. "
@@ -145,7 +146,8 @@ class Encoder(nn.Module):
         depth = config["num_hidden_layers"]
         if blocks is not None and blocks > depth:
             raise QelensError(f"The encoder has {depth} blocks, and {blocks} were asked for.")
-        stored = load_file(folder / "model.safetensors")
+        with reading(folder / "model.safetensors"):
+            stored = load_file(folder / "model.safetensors")
         weights = {name.removeprefix("roberta."): tensor for name, tensor in stored.items()}
         epsilon = config["layer_norm_eps"]
         self.width: int = config["hidden_size"]

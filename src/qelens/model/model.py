@@ -7,11 +7,10 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from safetensors import SafetensorError
 from safetensors.torch import load_file, save
 from torch import Tensor
 
-from qelens.errors import QelensError
+from qelens.errors import QelensError, reading
 from qelens.model import int8
 from qelens.model.batch import Batch, even_groups, length_groups
 from qelens.model.encoder import Encoder
@@ -48,10 +47,8 @@ class Model:
     @classmethod
     def _alone(cls, folder: Path, hardware: Hardware | None) -> Model:
         manifest = Manifest.read(folder)
-        try:
+        with reading(folder / WEIGHTS_FILE):
             weights = load_file(folder / WEIGHTS_FILE)
-        except (OSError, SafetensorError) as error:
-            raise QelensError(f"Could not read {folder / WEIGHTS_FILE}: {error}") from error
         encoder_folder = find_encoder(manifest.encoder, folder)
         return cls(manifest, weights, encoder_folder, hardware or Hardware.detect())
 

@@ -7,12 +7,12 @@ from qelens.model.manifest import XLM_R_COSINE, EncoderName, Strict
 
 class Recipe(Strict):
     encoder: EncoderName
-    blocks: int | None = None
-    frozen_blocks: int = 0
-    separate_blocks: int = 0
+    blocks: int | None = Field(default=None, ge=1)
+    frozen_blocks: int = Field(default=0, ge=0)
+    separate_blocks: int = Field(default=0, ge=0)
     usual_cosine: float = Field(default=XLM_R_COSINE, lt=1)
-    word_matcher_rank: int = 0  # for a teacher or a student
-    adapter_rank: int = 0
+    word_matcher_rank: int = Field(default=0, ge=0)  # for a teacher or a student
+    adapter_rank: int = Field(default=0, ge=0)
     epochs: int = Field(ge=1)
     batch_size: int = Field(ge=1)
     learning_rate: float = Field(gt=0)
@@ -25,4 +25,4 @@ class Recipe(Strict):
     start_share: float = Field(default=0, ge=0, lt=1)
     rows: int | None = Field(default=None, ge=1)  # a seeded sample of each pair's train split
     dev_rows: int | None = Field(default=None, ge=2)  # the same, for choosing the checkpoint
-    seed: int = 0
+    seed: int = Field(default=0, ge=0)

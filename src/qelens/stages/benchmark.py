@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from qelens.atomic import atomic_output
+from qelens.errors import QelensError
 from qelens.evaluation.stored import read_all
 from qelens.evaluation.tables import layer_table, sentence_table, word_table
 
@@ -12,6 +13,8 @@ from qelens.evaluation.tables import layer_table, sentence_table, word_table
 def benchmark(data: Path, results: Sequence[Path], out: Path) -> None:
     """Write benchmark.csv, sentences.csv, layers.csv and metrics.json into the folder `out`."""
     stored = read_all(results)
+    if not any(each.origin.method and each.origin.split == "test" for each in stored):
+        raise QelensError("The results hold no word scores for the test split.")
     words, sentences = word_table(data, stored), sentence_table(data, stored)
     tables = {"benchmark": words, "sentences": sentences, "layers": layer_table(data, stored)}
 

@@ -65,6 +65,8 @@ def _read_rows(settings: OwnSettings) -> pd.DataFrame:
         options = ReadOptions.from_settings(settings.reading)
     document, rows, left_out = open_document(settings.table, options), [], 0
     refuse_own_scores(document, "--score-column")
+    for notice in document.notices:
+        log.warning("%s: %s", document.name, _OPTION.sub(_as_setting, notice))
     for unit in document.units():
         source, translation = (" ".join(side.pieces) for side in split_segment(unit.segment))
         if (score := given_score(unit, document.name)) is None or not (source and translation):

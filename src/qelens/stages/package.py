@@ -21,6 +21,8 @@ BENTOFILE = Path("bentofile.yaml")
 
 def package(winners: Path, out: Path) -> None:
     """Write NAME.tar into the folder `out` for each model that `register` put in `winners`."""
+    if not any(winners.iterdir()):
+        raise QelensError(f"There is no model in {winners}.")
     with atomic_output(out) as draft:
         for model in sorted(winners.iterdir()):
             logger.info("Packaged %s", build_bento(model, model.name, draft / f"{model.name}.tar"))

@@ -50,7 +50,12 @@ def register(
     }
     measured: dict[Candidate, RowAucs] = defaultdict(dict)
     for choice in chosen:
-        scores = dev[choice.pair, choice.objective, choice.method]
+        scores = dev.get((choice.pair, choice.objective, choice.method))
+        if not scores or (choice.pair, choice.objective, None) not in dev:
+            raise QelensError(
+                f"The results lack dev scores of the {choice.objective} model for {choice.pair}, "
+                f"for sentences or by {choice.method}."
+            )
         aucs = _row_aucs(data, scores, choice.settings.views)
         measured[choice.objective, choice.method][choice.pair] = aucs
     objective, method = winner(measured, settings.pairs)

@@ -8,7 +8,7 @@ from ruamel.yaml import YAML
 
 from qelens.attribution import method_names
 from qelens.corpus.mlqe_pe import PAIRS
-from qelens.errors import QelensError
+from qelens.errors import QelensError, reading
 from qelens.model.manifest import EncoderName, Strict
 from qelens.model.recipe import Recipe
 
@@ -22,8 +22,8 @@ class MethodSettings(Strict):
     """How the benchmark runs one attributor."""
 
     layers: list[int] | None = None  # to choose from on dev; None tries all
-    steps: int | None = None
-    dev_steps: int | None = None  # fewer, to choose the layer with
+    steps: int | None = Field(default=None, ge=1)
+    dev_steps: int | None = Field(default=None, ge=1)  # fewer, to choose the layer with
     dev_rows: int | None = Field(default=None, ge=1)  # None takes every row with errors
     test_rows: int | None = Field(default=None, ge=1)
     protocol_rows: int | None = Field(default=None, ge=1)  # on test, until each protocol has these
@@ -126,13 +126,16 @@ class Settings(Strict):
 
 def load_settings(path: Path, profile: str | None = None) -> Settings:
     """`profile` replaces the one that the file names."""
-    params = YAML(typ="safe").load(path)
+    with reading(path):
+        params = YAML(typ="safe").load(path)
+    if not isinstance(params, dict) or not isinstance(params.get("profiles"), dict):
+        raise QelensError(f"{path} has no `profiles`. Start from the checkout's params.yaml.")
     profiles = params.pop("profiles")
-    name = profile or params["profile"]
+    name = profile or params.get("profile")
     if name not in profiles:
         raise QelensError(f"{path} has no profile {name!r}. It has {', '.join(profiles)}.")
     try:
-        return Settings.model_validate(overridden(params, profiles[name]) | {"profile": name})
+        return Settings.model_validate(overridden(params, profiles[name] or {}) | {"profile": name})
     except ValidationError as error:
         raise QelensError(f"{path}, profile {name}: {error}") from error
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tokenizers import Tokenizer
 
-from qelens.errors import QelensError
+from qelens.errors import QelensError, reading
 from qelens.text.sentences import Starts, sentence_starts
 from qelens.text.spelling import plain_piece
 from qelens.text.words import NO_WORD, Words, split_words
@@ -65,7 +65,8 @@ class Pair:
 
 class Vocabulary:
     def __init__(self, tokenizer_file: Path) -> None:
-        self._tokenizer = Tokenizer.from_file(str(tokenizer_file))
+        with reading(tokenizer_file):
+            self._tokenizer = Tokenizer.from_file(str(tokenizer_file))
         self._tokenizer.no_truncation()
         if self.spell([START, PAD, END, UNKNOWN]) != ["<s>", "<pad>", "</s>", "<unk>"]:
             raise QelensError(f"{tokenizer_file} does not have XLM-R's special subwords.")
