@@ -14,7 +14,7 @@ from qelens import Highlighter, QelensError
 from qelens.cli.main import app
 from qelens.highlight.locate import locate_model
 from qelens.model.folder import copy_model
-from qelens.model.manifest import Manifest
+from qelens.model.manifest import WEIGHTS_FILE, Manifest
 from qelens.registry import stores
 from qelens.registry.record import Record, beats, fingerprint
 from qelens.registry.versions import open_registry
@@ -92,6 +92,35 @@ def models(*arguments):
 
 def listed():
     return json.loads(models("list", "--json"))
+
+
+@pytest.mark.parametrize("location", ["folder"], indirect=True)
+@pytest.mark.parametrize("is_lost", [False, True])
+def test_damaged_files_are_never_used_and_registering_restores_them(location, register, is_lost):
+    register(0.7)
+    register(0.8)
+    folder = locate_model("model:1")
+    (folder / ".DS_Store").touch()
+    assert locate_model("model:1") == folder
+    if is_lost:
+        shutil.rmtree(folder)
+    else:
+        (folder / WEIGHTS_FILE).write_bytes((folder / WEIGHTS_FILE).read_bytes()[:-4] + b"oops")
+    for command in (["rollback", "model"], ["promote", "model:1", "--force"]):
+        with pytest.raises(QelensError, match="not those that were registered"):
+            models(*command)
+    with pytest.raises(QelensError, match="not those that were registered"):
+        Highlighter.load("model:1")
+    assert champion_auc() == 0.8
+    assert register(0.7).number == 1
+    models("rollback", "model")
+    assert champion_auc() == 0.7
+
+
+def test_an_emptied_database_is_not_taken_for_a_new_one(tmp_path):
+    (tmp_path / stores.DATABASE).touch()
+    with pytest.raises(QelensError, match="is empty"):
+        models("--registry", str(tmp_path), "list")
 
 
 def test_a_better_model_is_promoted_and_loads_by_any_of_its_names(location, register):

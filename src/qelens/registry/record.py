@@ -42,8 +42,8 @@ class Record(BaseModel):
 
 
 def fingerprint(folder: Path) -> str:
-    """Identifies a folder by its files' names and content."""
-    files = sorted(path for path in folder.rglob("*") if path.is_file())
+    """Identifies a folder by its files' names and content, but for hidden ones such as Finder's."""
+    files = sorted(path for path in folder.rglob("[!.]*") if path.is_file())
     listing = [(path.relative_to(folder).as_posix(), file_digest(path)) for path in files]
     return hashlib.sha256(repr(listing).encode()).hexdigest()
 

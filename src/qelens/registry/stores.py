@@ -1,6 +1,7 @@
 """Where a registry lives: in a folder, or on an MLflow server."""
 
 import os
+import shutil
 import tempfile
 import time
 from collections.abc import Iterator
@@ -13,7 +14,6 @@ from filelock import FileLock
 
 from qelens.atomic import PARTIAL_PREFIX, atomic_output
 from qelens.errors import QelensError
-from qelens.model.folder import copy_model
 from qelens.registry.record import Record, fingerprint
 
 if TYPE_CHECKING:
@@ -63,6 +63,8 @@ class FolderStore:
                     # MLflow cannot open a database whose first migrations were interrupted.
                     with atomic_output(database) as draft:
                         _client(f"sqlite:///{quote(str(draft))}").search_registered_models()
+        if not database.stat().st_size:  # which SQLite takes for a new one
+            raise QelensError(f"{database} is empty. Restore it from a backup.")
         self.client = _client(f"sqlite:///{quote(str(database))}")
 
     def locked(self) -> AbstractContextManager:
@@ -72,12 +74,19 @@ class FolderStore:
         """Keep the model's files. Returns the version's source and its run, if it has one."""
         source = f"models/{record.fingerprint}"
         with self.locked():
-            if not (self.folder / source).exists():
-                copy_model(model, self.folder / source)
+            if fingerprint(self.folder / source) != record.fingerprint:
+                with atomic_output(self.folder / source) as draft:
+                    shutil.copytree(model, draft)
         return source, None
 
     def get(self, record: Record, run_id: str | None) -> Path:
-        return self.folder / "models" / record.fingerprint
+        folder = self.folder / "models" / record.fingerprint
+        if fingerprint(folder) != record.fingerprint:
+            raise QelensError(
+                f"The files in {folder} are missing, or not those that were registered. Restore "
+                "them, or register the model again."
+            )
+        return folder
 
 
 class ServerStore:

@@ -86,9 +86,11 @@ class Registry:
         registration is finished by the next.
         """
         version = self._holding(name, record)
+        # A folder takes the files again if they are damaged. A server would make a second run.
+        is_uploaded = version and version.run_id
+        source, run_id = ("", None) if is_uploaded else self._store.put(name, model, record)
         if version and version.verdict:
             return version
-        source, run_id = ("", None) if version else self._store.put(name, model, record)
         with self._store.locked():
             with unless("RESOURCE_ALREADY_EXISTS"):
                 self._client.create_registered_model(name)
@@ -105,6 +107,7 @@ class Registry:
         return self.find(str(version))
 
     def promote(self, version: Version, pearson_margin: float, force: bool = False) -> None:
+        self.folder(version)  # a champion must have its files
         with self._store.locked():
             if not force and (reason := self._objection(version, pearson_margin)):
                 raise QelensError(f"{version} was not promoted: {reason}. --force overrides this.")
@@ -112,19 +115,23 @@ class Registry:
 
     def roll_back(self, name: str) -> Version:
         """Go back to the champion before this one."""
+        self.folder(self._earlier_champion(name))  # outside the lock, as it may be a download
         with self._store.locked():
-            named = self.find(name)
-            if CHAMPION not in named.aliases:
-                raise QelensError(
-                    f"{named} is not the champion, and a rollback goes one step back from that. "
-                    f"To go to it, use `qelens models promote {named} --force`."
-                )
-            name = named.name
-            earlier = self._champions(name)[:-1]
-            if not earlier:
-                raise QelensError(f"{name} has no earlier champion to go back to.")
-            self._client.set_registered_model_alias(name, CHAMPION, str(earlier[-1]))
-        return self.find(name)
+            earlier = self._earlier_champion(name)
+            self._client.set_registered_model_alias(earlier.name, CHAMPION, str(earlier.number))
+        return self.find(earlier.name)
+
+    def _earlier_champion(self, reference: str) -> Version:
+        named = self.find(reference)
+        if CHAMPION not in named.aliases:
+            raise QelensError(
+                f"{named} is not the champion, and a rollback goes one step back from that. "
+                f"To go to it, use `qelens models promote {named} --force`."
+            )
+        earlier = self._champions(named.name)[:-1]
+        if not earlier:
+            raise QelensError(f"{named.name} has no earlier champion to go back to.")
+        return self.find(f"{named.name}:{earlier[-1]}")
 
     def _version(self, name: str, wanted: str) -> Version | None:
         versions = self.versions(name)
