@@ -31,8 +31,9 @@ def split(
 
     from qelens.stages import shard
 
-    shard.check_output(url, output_url, output_format)
+    shard.check_output(url, output_url)
     shard.fetch_corpus(url, Path(corpus.path))
+    shard.choose_format(Path(corpus.path), options, output_url, output_format)  # fails early
     return shard.split(Path(corpus.path), options, count, Path(shards.path))
 
 
@@ -66,9 +67,10 @@ def merge(
     """Write the results in the corpus's order."""
     from pathlib import Path
 
-    from qelens.stages.shard import merge, publish
+    from qelens.stages.shard import choose_format, merge, publish
 
     folders = [Path(artifact.path) for artifact in results]
-    merge(Path(corpus.path), options, folders, output_format, Path(output.path))
+    format_ = choose_format(Path(corpus.path), options, output_url, output_format)
+    merge(Path(corpus.path), options, folders, format_, Path(output.path))
     if output_url:
         publish(Path(output.path), output_url)

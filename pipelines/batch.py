@@ -14,7 +14,7 @@ def batch(
     model: str = "",
     method: str = "",
     shards: int = 8,
-    output_format: str = "jsonl",
+    output_format: str = "",
     output: str = "",
     options: dict = {},  # noqa: B006
     pretokenized: bool = False,
@@ -30,6 +30,7 @@ def batch(
         method: The attributor. If empty, the model's own.
         shards: How many pods share the work. One that fails is retried alone.
         output_format: jsonl, html, csv, tsv, text, or annotated for a copy in the corpus's format.
+            If empty, what the output's ending names, or else jsonl.
         output: A path or s3:// URL to copy the result to. It is the run's artifact in any case.
         options: How to read the corpus, such as {"source_lang": "de", "source_column": "German"}.
         pretokenized: Take words as split by spaces.

@@ -8,7 +8,7 @@
 #    model: str [Default: '']
 #    options: dict [Default: {}]
 #    output: str [Default: '']
-#    output_format: str [Default: 'jsonl']
+#    output_format: str [Default: '']
 #    pretokenized: bool [Default: False]
 #    shards: int [Default: 8.0]
 # Outputs:
@@ -257,9 +257,10 @@ deploymentSpec:
           \ results: Input[list[Dataset]],\n    output_format: str,\n    output_url:\
           \ str,\n    output: Output[Dataset],\n):\n    \"\"\"Write the results in\
           \ the corpus's order.\"\"\"\n    from pathlib import Path\n\n    from qelens.stages.shard\
-          \ import merge, publish\n\n    folders = [Path(artifact.path) for artifact\
-          \ in results]\n    merge(Path(corpus.path), options, folders, output_format,\
-          \ Path(output.path))\n    if output_url:\n        publish(Path(output.path),\
+          \ import choose_format, merge, publish\n\n    folders = [Path(artifact.path)\
+          \ for artifact in results]\n    format_ = choose_format(Path(corpus.path),\
+          \ options, output_url, output_format)\n    merge(Path(corpus.path), options,\
+          \ folders, format_, Path(output.path))\n    if output_url:\n        publish(Path(output.path),\
           \ output_url)\n\n"
         image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
         resources:
@@ -290,9 +291,10 @@ deploymentSpec:
           \    output_url: str,\n    output_format: str,\n    corpus: Output[Dataset],\n\
           \    shards: Output[Dataset],\n) -> list:\n    \"\"\"Fetch the corpus, and\
           \ deal its segments into shards.\"\"\"\n    from pathlib import Path\n\n\
-          \    from qelens.stages import shard\n\n    shard.check_output(url, output_url,\
-          \ output_format)\n    shard.fetch_corpus(url, Path(corpus.path))\n    return\
-          \ shard.split(Path(corpus.path), options, count, Path(shards.path))\n\n"
+          \    from qelens.stages import shard\n\n    shard.check_output(url, output_url)\n\
+          \    shard.fetch_corpus(url, Path(corpus.path))\n    shard.choose_format(Path(corpus.path),\
+          \ options, output_url, output_format)  # fails early\n    return shard.split(Path(corpus.path),\
+          \ options, count, Path(shards.path))\n\n"
         image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
         resources:
           cpuRequest: 2.0
@@ -465,9 +467,11 @@ root:
         isOptional: true
         parameterType: STRING
       output_format:
-        defaultValue: jsonl
-        description: jsonl, html, csv, tsv, text, or annotated for a copy in the corpus's
-          format.
+        defaultValue: ''
+        description: 'jsonl, html, csv, tsv, text, or annotated for a copy in the
+          corpus''s format.
+
+          If empty, what the output''s ending names, or else jsonl.'
         isOptional: true
         parameterType: STRING
       pretokenized:

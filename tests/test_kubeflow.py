@@ -150,8 +150,41 @@ def test_merging_writes_other_formats_and_notices_a_lost_shard(model_folder, tmp
     assert [line[:14] for line in lines[1:]] == ["1 ore,1 hours,", "2 ore,3 hours,"]
     with pytest.raises(QelensError, match="no result for line 2"):
         shard.merge(tmp_path / "corpus", {}, results[:-1], "jsonl", tmp_path / "short")
-    with pytest.raises(QelensError, match="never overwritten"):
-        shard.check_output("a.csv", "./a.csv", "csv")
+
+
+@pytest.mark.parametrize(
+    ("output", "message"),
+    [
+        ("./data/a.csv", "never overwritten"),
+        ("data/../data//a.csv", "never overwritten"),
+        ("link/a.csv", "never overwritten"),
+        ("data", "is a folder"),
+        ("new/", "is a folder"),
+        ("data/a.csv/b.csv", "inside a file"),
+    ],
+)
+def test_a_harmful_or_impossible_output_is_refused_first(output, message, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("data").mkdir()
+    Path("data/a.csv").touch()
+    Path("link").symlink_to("data")
+    shard.check_output("data/a.csv", "new/a.csv")
+    with pytest.raises(QelensError, match=message):
+        shard.check_output("data/a.csv", output)
+
+
+def test_the_outputs_ending_names_its_format_and_guesses_are_logged(tmp_path, caplog):
+    (corpus := tmp_path / "corpus").mkdir()
+    (corpus / "a.csv").write_text("en,ro\nhours,ore\n")
+    formats = {"": "jsonl", "b.out": "jsonl", "b.CSV": "annotated", "b.tsv": "tsv", "b.htm": "html"}
+    assert {name: shard.choose_format(corpus, {}, name, "") for name in formats} == formats
+    assert shard.choose_format(corpus, {}, "b.csv", "json") == "json"
+    with pytest.raises(QelensError, match="Cannot write tmx"):
+        shard.choose_format(corpus, {}, "b.tmx", "")
+    with pytest.raises(QelensError, match="no header"):
+        shard.choose_format(corpus, {"no_header": True}, "", "annotated")
+    shard.split(corpus, {}, 1, tmp_path / "shards")
+    assert "took en as the source" in caplog.text
 
 
 def test_wrong_settings_are_named(published, monkeypatch):

@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from qelens.formats.inputs import Input
 
 ANNOTATED = "annotated"
-_ENDINGS = {"htm": "html", "txt": "text", "ndjson": "jsonl"}
 _JOURNAL = "results.sqlite"
 
 
@@ -118,12 +117,12 @@ def _is_named_like_input(out: Path | None, input_: Input, options: ReadOptions) 
 
 def _choose_format(asked: str | None, out: Path | None, inputs: list[Input], many: bool) -> str:
     from qelens.formats import FORMATS, ending
-    from qelens.reports.review_outputs import WRITERS
+    from qelens.reports.review_outputs import OTHER_ENDINGS, WRITERS
 
     if not asked and not out:
         return "text" if sys.stdout.isatty() else "jsonl"
     name = (asked or ending(out or Path())).lower()
-    name = _ENDINGS.get(name, name)
+    name = OTHER_ENDINGS.get(name, name)
     if name == "jsonl":  # always the records, whatever was read
         return name
     own = {FORMATS.get(ending(input_.relative)) for input_ in inputs}

@@ -64,3 +64,4 @@ WRITERS: dict[str, Callable[[Files, IO[bytes]], None]] = {
     "csv": partial(_write_table, ","),
     "tsv": partial(_write_table, "\t"),
 }
+OTHER_ENDINGS = {"htm": "html", "txt": "text", "ndjson": "jsonl"}

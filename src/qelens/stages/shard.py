@@ -5,8 +5,9 @@ Segments are dealt out in turn, like cards, so shards cost the same and no count
 
 import gzip
 import json
+import logging
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, nullcontext
+from contextlib import ExitStack, closing, nullcontext, suppress
 from functools import partial
 from itertools import cycle
 from pathlib import Path
@@ -15,12 +16,14 @@ from typing import IO, Any
 from fsspec import url_to_fs
 
 from qelens.atomic import atomic_output
-from qelens.errors import QelensError
-from qelens.formats import open_document
+from qelens.errors import QelensError, reading
+from qelens.formats import FORMATS, ending, open_document
 from qelens.formats.base import Document, ReadOptions, Unit
 from qelens.highlight.jobs import Job
 from qelens.records import Segment
-from qelens.reports.review_outputs import WRITERS
+from qelens.reports.review_outputs import OTHER_ENDINGS, WRITERS
+
+log = logging.getLogger(__name__)
 
 ANNOTATED = "annotated"
 MAX_SHARDS = 256  # each is an open file here, and a pod
@@ -36,12 +39,38 @@ def fetch_corpus(url: str, out: Path) -> None:
         system.get_file(path, str(draft / Path(path).name))
 
 
-def check_output(corpus_url: str, output_url: str, format_: str) -> None:
-    """What would otherwise fail last of all."""
-    if format_ not in (*WRITERS, ANNOTATED):
-        raise QelensError(f"The format is one of {', '.join(WRITERS)} or {ANNOTATED}.")
-    if output_url and url_to_fs(output_url) == url_to_fs(corpus_url):
+def check_output(corpus_url: str, output_url: str) -> None:
+    """What would otherwise fail last of all, or destroy the corpus."""
+    if not output_url:
+        return
+    (system, path), corpus = url_to_fs(output_url), url_to_fs(corpus_url)
+    is_corpus = (system, path) == corpus
+    if "local" in system.protocol:
+        if not next(filter(Path.exists, Path(path).parents)).is_dir():
+            raise QelensError(f"The output {output_url} is inside a file.")
+        with suppress(FileNotFoundError):  # samefile sees through links and letter case
+            is_corpus = system == corpus[0] and Path(path).samefile(corpus[1])
+    if is_corpus:
         raise QelensError("The output is the corpus, which is never overwritten.")
+    if output_url.endswith("/") or ("local" in system.protocol and system.isdir(path)):
+        raise QelensError(f"The output {output_url} is a folder. Name a file.")
+
+
+def choose_format(corpus: Path, options: dict[str, Any], output_url: str, asked: str) -> str:
+    """The format that was asked for, or else the one that the output's ending names."""
+    document, name = _document(corpus, options), ending(Path(output_url))
+    name = OTHER_ENDINGS.get(name, name)
+    if name != "jsonl" and FORMATS.get(name) is type(document) and document.can_annotate:
+        name = ANNOTATED
+    format_ = asked or (name if name in (*FORMATS, *WRITERS, ANNOTATED) else "jsonl")
+    if format_ not in (*WRITERS, ANNOTATED):
+        raise QelensError(
+            f"Cannot write {format_} from {document.name}. The output's format is one of "
+            f"{', '.join(WRITERS)}, or {ANNOTATED} for a copy in the corpus's own."
+        )
+    if format_ == ANNOTATED and not document.can_annotate:
+        raise QelensError(f"{document.name} has no header or other place for findings.")
+    return format_
 
 
 def split(corpus: Path, options: dict[str, Any], count: int, out: Path) -> list[str]:
@@ -49,10 +78,13 @@ def split(corpus: Path, options: dict[str, Any], count: int, out: Path) -> list[
     if not 1 <= count <= MAX_SHARDS:
         raise QelensError(f"There can be from 1 to {MAX_SHARDS} shards.")
     names = [f"{number:03}.jsonl.gz" for number in range(count)]
+    document = _document(corpus, options)
+    for notice in document.notices:
+        log.warning("%s: %s", document.name, notice)
     with atomic_output(out) as draft, ExitStack() as stack:
         draft.mkdir()
         files = [stack.enter_context(_create(draft / name)) for name in names]
-        for unit, file in zip(_document(corpus, options).units(), cycle(files), strict=False):
+        for unit, file in zip(document.units(), cycle(files), strict=False):
             print(json.dumps([vars(unit.segment), unit.line, unit.problem]), file=file)
     return names
 
@@ -115,5 +147,5 @@ def _create(path: Path) -> IO[str]:
 
 
 def _rows(path: Path) -> Iterator[Any]:
-    with gzip.open(path) as file:
+    with reading(path), gzip.open(path) as file:
         yield from map(json.loads, file)
