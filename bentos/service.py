@@ -11,14 +11,16 @@ import bentoml
 from bentoml._internal.server.http.traffic import TimeoutMiddleware
 from bentoml._internal.utils.analytics.usage_stats import do_not_track
 from packaging.requirements import Requirement
+from safetensors import safe_open
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from bentos.api import create_app
 from bentos.batching import Batcher
 from bentos.settings import Settings
+from qelens.errors import reading
 from qelens.highlight.locate import locate_model
 from qelens.model.folder import copy_model
-from qelens.model.manifest import Manifest
+from qelens.model.manifest import WEIGHTS_FILE, Manifest
 
 # BentoML's commands have read this before they import a service, and have cached the answer.
 os.environ["BENTOML_DO_NOT_TRACK"] = "true"
@@ -61,7 +63,11 @@ class ServedModel(bentoml.models.BentoModel):
 
     def resolve(self, *_: Any, **__: Any) -> Any:
         # Called before any worker starts. A worker that fails is started again, for ever.
-        return Manifest.read(model_folder())
+        manifest = Manifest.read(folder := model_folder())
+        for weights in (own / WEIGHTS_FILE for own in manifest.weight_folders(folder)):
+            with reading(weights):
+                safe_open(weights, "numpy")  # which checks its size, and needs no torch
+        return manifest
 
 
 class BoundedService(bentoml.Service):

@@ -23,7 +23,7 @@ _NAME_BYTES = 200  # within every file system's limit
 _NOTICE_CHARACTERS = 300  # within a proxy's limit on headers, once encoded
 
 
-class Upload(BaseModel):
+class Upload(BaseModel, extra="forbid"):
     """Those from `input_format` on are the options of `qelens highlight`."""
 
     name: str = Field(pattern=r"^[^/\\\x00]*\.[A-Za-z]+$", description="Its ending is the format.")
@@ -35,6 +35,7 @@ class Upload(BaseModel):
     target_lang: str | None = None
     source_column: str | None = None
     translation_column: str | None = None
+    id_column: str | None = None
     no_header: bool = False
     sheet: str | None = None
 

@@ -3,6 +3,7 @@
 import asyncio
 import http.client
 import json
+import shutil
 import subprocess
 import threading
 import time
@@ -21,6 +22,7 @@ from test_review_page import MARKUP, browser  # noqa: F401
 
 from bentos.batching import Batcher
 from bentos.settings import Limits, Settings
+from qelens.model.manifest import WEIGHTS_FILE
 from qelens.records import Segment
 from qelens.stages.package import build_bento
 
@@ -92,6 +94,17 @@ def test_only_the_page_and_the_probes_are_open_and_only_on_loopback(server):
     assert {s.laddr.ip for s in sockets if s.status == psutil.CONN_LISTEN} == {"127.0.0.1"}
 
 
+def test_damaged_weights_stop_the_server_before_any_worker(model_folder, tmp_path):
+    weights = shutil.copytree(model_folder, tmp_path / "model") / WEIGHTS_FILE
+    weights.write_bytes(weights.read_bytes()[:-9])
+    with (
+        pytest.raises(AssertionError, match="Could not read"),  # it ended, and this is its log
+        serving(tmp_path, ROOT, QELENS_MODEL=weights.parent),
+    ):
+        pass
+    assert (tmp_path / "bentoml.log").read_text().count("QelensError: Could not read") == 1
+
+
 def test_an_empty_key_does_not_open_the_service(monkeypatch):
     monkeypatch.setenv("QELENS_API_KEY", "")
     with pytest.raises(ValidationError, match="api_key"):
@@ -122,6 +135,8 @@ def test_a_file_comes_back_as_a_page_or_an_annotated_copy(client):
     assert "Qelens-Notices" not in upload(table, encoding="Windows 1252").raise_for_status().headers
     assert "took de as the source" in upload("de,en\nJa,Yes\n").headers["Qelens-Notices"]
     assert upload("de,en\nJa,Yes\n").headers["Qelens-Notices"].endswith("see source_lang")
+    assert upload(table, source_colum="source").status_code == 422
+    assert "id_column is 'nope'" in upload(table, id_column="nope").json()["error"]
     headless = "12 hours,21 Stunden\n"
     assert "with source_column and" in upload(headless).json()["error"]
     assert "or use no_header" in upload(headless).json()["error"]
