@@ -229,6 +229,19 @@ def test_the_shipped_model_tells_right_from_wrong(shipped):
     assert [span["text"] for span in wrong_word["spans"]] == ["hammer"]
 
 
+@pytest.mark.parametrize("shipped", [None], indirect=True)
+def test_a_guessed_cut_stands_only_if_it_helps(shipped):
+    english = ["The museum opened on 3 May.", "It has many paintings.", "The tickets are rare."]
+    german = ["Das Museum wurde am 3. Mai eröffnet.", "Es hat viele Gemälde.", "Karten sind rar."]
+    merged, in_capitals, in_small_letters = shipped.highlight(
+        [" ".join(english[:2]), " ".join(english), " ".join(english).lower()],
+        ["Das Museum wurde am 3. Mai eröffnet und hat viele Gemälde.", *[" ".join(german)] * 2],
+    )
+    assert merged["score"] > 70 and not merged["warnings"]
+    assert "major" not in {span["severity"] for span in merged["spans"] + merged["source_spans"]}
+    assert in_small_letters["score"] > in_capitals["score"] - 5
+
+
 def test_a_placeholder_does_not_hide_an_error_from_the_shipped_model(shipped):
     right, wrong, unrelated = shipped.highlight(
         ["Pisica lui {name} doarme pe canapea."] * 3,

@@ -16,7 +16,7 @@ from qelens.attribution.signal import risks, word_signal
 from qelens.errors import QelensError
 from qelens.highlight.languages import Languages
 from qelens.highlight.locate import locate_model
-from qelens.highlight.realignment import JOINED, Scored, mean_scores, score_windows
+from qelens.highlight.realignment import JOINED, Scored, mean_scores, score_windows, were_joined
 from qelens.highlight.rules import SideFindings, check_rules
 from qelens.highlight.spans import coverage, find_spans
 from qelens.model.folder import weights_digest
@@ -180,7 +180,7 @@ class Highlighter:
 
         thresholds = self.manifest.thresholds
         result["score"], result["hter"] = round(score, 2), round(hter, 4)
-        result["warnings"] = item.warnings + [JOINED] * (len(scored) < len(item.windows))
+        result["warnings"] = item.warnings + [JOINED] * were_joined(item.windows, scored)
         result["source_words"] = _word_records(item.source, source_risks)
         result["words"] = _word_records(item.target, target_risks)
         result["source_spans"] = find_spans(

@@ -1,11 +1,10 @@
-"""A second look at neighbouring windows that all score badly.
+"""A second look at neighbouring windows that all score badly, or whose cut was a guess.
 
 Sentences are paired by their lengths. If one was dropped, or two changed places, right ones are
 paired with the wrong source. Read as one window, the model can match them itself.
 """
 
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
@@ -24,14 +23,21 @@ def score_windows(attributor: Attributor, segments: Sequence[list[Window]]) -> l
     outputs = iter(attributor.score([window.pair for own in segments for window in own]))
     scored = [[(window, next(outputs)) for window in own] for own in segments]
     limit = longest_window(attributor.network.encoder.window)
-    doubts = [(own, run) for own in scored if len(own) > 1 for run in _bad_runs(own, limit)]
-    if doubts:
+    for may_join, least_gain in ((_is_guessed, 0.0), (_are_bad, _LEAST_GAIN)):
+        doubts = [(own, run) for own in scored if own[1:] for run in _runs(own, may_join, limit)]
+        if not doubts:
+            continue
         wholes = [joined([window for window, _ in own[run]]) for own, run in doubts]
         seconds = zip(wholes, attributor.score([whole.pair for whole in wholes]), strict=True)
         for (own, run), second in reversed(list(zip(doubts, seconds, strict=True))):
-            if mean_scores([second])[0] >= mean_scores(own[run])[0] + _LEAST_GAIN:
+            if mean_scores([second])[0] >= mean_scores(own[run])[0] + least_gain:
                 own[run] = [second]
     return scored
+
+
+def were_joined(windows: Sequence[Window], scored: Sequence[Scored]) -> bool:
+    """Whether a cut that both sides were sure of is gone."""
+    return sum(not w.is_guessed for w, _ in scored) < sum(not w.is_guessed for w in windows)
 
 
 def mean_scores(scored: Sequence[Scored]) -> list[float]:
@@ -40,16 +46,25 @@ def mean_scores(scored: Sequence[Scored]) -> list[float]:
     return (sizes / sizes.sum() @ [scores for _, (scores, _) in scored]).tolist()
 
 
-def _bad_runs(scored: list[Scored], limit: int) -> Iterator[slice]:
+def _is_guessed(_: Scored, following: Scored) -> bool:
+    """The German "am 3. Mai" may stand just where the other side ends a sentence."""
+    return following[0].is_guessed
+
+
+def _are_bad(*neighbours: Scored) -> bool:
+    return all(da < _BAD_SCORE for _, ((da, _), _) in neighbours)
+
+
+def _runs(
+    scored: list[Scored], may_join: Callable[[Scored, Scored], bool], limit: int
+) -> Iterator[slice]:
     """Of two or more windows, as many as fit in one."""
-    are_bad = [da < _BAD_SCORE for _, ((da, _), _) in scored]
-    for is_bad, group in groupby(range(len(scored)), are_bad.__getitem__):
-        parts: list[list[int]] = []
-        size = limit
-        for at in group if is_bad else ():
-            size += len(scored[at][0].pair)
-            if size > limit:
-                parts.append([])
-                size = len(scored[at][0].pair)
-            parts[-1].append(at)
-        yield from (slice(part[0], part[-1] + 1) for part in parts if len(part) > 1)
+    start = size = 0
+    for at, (window, _) in enumerate(scored):
+        size += len(window.pair)
+        if at and (size > limit or not may_join(scored[at - 1], scored[at])):
+            if at - start > 1:
+                yield slice(start, at)
+            start, size = at, len(window.pair)
+    if len(scored) - start > 1:
+        yield slice(start, len(scored))

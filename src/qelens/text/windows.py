@@ -25,21 +25,23 @@ class Window:
     pair: Pair
     first_source_word: int
     first_target_word: int
+    is_guessed: bool = False  # whether only one side is sure that a sentence starts here
 
 
 def split_windows(pair: Pair, source: Starts, target: Starts, limit: int) -> list[Window]:
     """Cover every subword once. The starts are the subword positions that open a sentence."""
-    cuts = [(0, 0), (len(pair.source.ids), len(pair.target.ids))]
+    sure = cuts = [(0, 0), (len(pair.source.ids), len(pair.target.ids))]
     if source.possible and target.possible:
-        cuts = _refined(cuts, pair, source.sure, target.sure)
+        sure = _refined(cuts, pair, source.sure, target.sure)
         # A sure start that found no counterpart may vouch for a doubtful one.
-        cuts = _refined(cuts, pair, source.sure, target.possible)
+        cuts = _refined(sure, pair, source.sure, target.possible)
         cuts = _refined(cuts, pair, source.possible, target.sure)
+    guessed = set(cuts).difference(sure)
     room = longest_window(limit) - 6  # special subwords, and rounding on each side
     windows = []
     for start, stop in pairwise(cuts):
         for left, right in pairwise(_even_cuts(start, stop, room)):
-            windows.append(_window(pair, left, right))
+            windows.append(_window(pair, left, right, left in guessed))
     return windows
 
 
@@ -57,7 +59,7 @@ def joined(windows: Sequence[Window]) -> Window:
 
     source, first_source_word = side([(w.pair.source, w.first_source_word) for w in windows])
     target, first_target_word = side([(w.pair.target, w.first_target_word) for w in windows])
-    return Window(Pair(source, target), first_source_word, first_target_word)
+    return Window(Pair(source, target), first_source_word, first_target_word, windows[0].is_guessed)
 
 
 def _refined(cuts: list[Cut], pair: Pair, source: list[int], target: list[int]) -> list[Cut]:
@@ -130,10 +132,10 @@ def _even_cuts(start: Cut, stop: Cut, room: int) -> list[Cut]:
     ]
 
 
-def _window(pair: Pair, start: Cut, stop: Cut) -> Window:
+def _window(pair: Pair, start: Cut, stop: Cut, is_guessed: bool) -> Window:
     source, first_source_word = _slice(pair.source, start[0], stop[0])
     target, first_target_word = _slice(pair.target, start[1], stop[1])
-    return Window(Pair(source, target), first_source_word, first_target_word)
+    return Window(Pair(source, target), first_source_word, first_target_word, is_guessed)
 
 
 def _slice(side: Subwords, start: int, stop: int) -> tuple[Subwords, int]:
