@@ -156,6 +156,8 @@ def test_tmx_varieties_stay_apart_if_they_share_a_unit_or_are_rival_targets(tmp_
     assert pairs(tmx_of(tmp_path, "en-US en-GB")) == [("en-US", "en-GB")]
     with pytest.raises(QelensError, match="could be de, de-at, de-de"):
         units(tmx_of(tmp_path, "en-US de-DE", "en-US de-AT", "en-US de"))
+    path = tmx_of(tmp_path, "en-US pt", "en-US pt-BR")
+    assert pairs(path, target_lang="pt-PT") == [("en-US", "pt"), ("en-US", "")]
     document = open_document(tmx_of(tmp_path, "en-US de", "fr de"), ReadOptions(target_lang="de"))
     assert document.notices == ["left out 1 unit(s) with no en-us text"]
 

@@ -36,6 +36,9 @@ CLEAN = [("NA", "null"), ("007", "Ja, gut")]
         "Source:;English;Target:;German\n;;;\nID;Source;Target;\n1;NA;null;\n2;007;Ja, gut;",
         "Source;Target\nEnglish;German\nID;Source text;Target text\n1;NA;null\n2;007;Ja, gut",
         "Source;;Target;\nLanguage;Text;Language;Text\nen;NA;de;null\nen;007;de;Ja, gut",
+        "Source;English;Target;German\nid;en;de\n1;NA;null\n2;007;Ja, gut",
+        "Source;;Target\nLanguage;Text\nen;NA;null\nen;007;Ja, gut",
+        "Lang;Source;Lang;Target\nen;NA;de;null\nLANG;SOURCE;LANG;TARGET\nen;007;de;Ja, gut",
         "Export, English, German\nsource;target\nNA;null\n007;Ja, gut\n",
         '\ufeff"source";"target"\nNA;null\n\ufeff"Source";"Target"\n007;Ja, gut\n',
     ],
@@ -54,13 +57,14 @@ def test_tables_as_people_save_them(text, tmp_path):
         ("English,Translation,Source\na,b,c.cs\n", "'English', 'Source' could be the source"),
         ("English(en),English(en) Comments\na,b\n", "found no source and translation"),
         ("key,source,da,sv\nk,a,b,c\n", "'da', 'sv' could be the translation"),
+        ("src,output,da\na,b,80\n", "found no source and translation"),
         ("left,right\na,b\n", "'left', 'right'.*--source-column"),
         ('source,target\n"open,b\nc,d\n', "line 2: a quotation mark"),
         ("source,target\né,b\n".encode("cp1252"), "--encoding"),
         ("source,target\na,b\n".encode("utf-16"), "--encoding"),
         ("source,target\n" + "a" * MAX_LINE, "line 2: a line may have"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_unclear_tables_name_the_cause(text, message, tmp_path):
     with pytest.raises(QelensError, match=message):
@@ -92,6 +96,10 @@ def test_a_segment_that_reads_like_a_header_is_a_segment(row, tmp_path):
         ("Source,German (in context),x", (None, None), ("a", "b")),
         ("key,da,en", ("da", "en"), ("b", "c")),
         ("key,en,da", (None, None), ("b", "c")),
+        ("source,German,DA", (None, None), ("a", "b")),
+        ("en,de,da", (None, "de"), ("a", "b")),
+        ("English,Danish,DA", ("en", "da"), ("a", "b")),
+        ("da,mt,score", ("da", None), ("a", "b")),
         ("source,mt,da", (None, None), ("a", "b")),
         ("key,en,id", (None, "id"), ("b", "c")),
         ("id,en,target", ("en", "id"), ("b", "c")),
@@ -152,10 +160,12 @@ def test_a_sentence_with_commas_is_no_header(header, text, tmp_path):
     "text",
     [
         ",source,target\n0,English,German\n",
+        "key,en,de\nshort,EN,DE\n",
+        'id,source,target\n1,"| Source | Target |\n| a | b |\n| c | d |",x\n',
         "Source,,Target,\nText,Language,Text,Language\nText,en,Text,de\n",
     ],
 )
-def test_a_first_segment_is_no_second_row_of_the_header(text, tmp_path):
+def test_a_first_segment_is_no_part_of_the_header(text, tmp_path):
     assert len(pairs(save(tmp_path, "a.csv", text))) == 1
 
 
@@ -169,6 +179,31 @@ def test_a_first_segment_is_no_second_row_of_the_header(text, tmp_path):
 def test_a_choice_between_languages_gets_a_notice(header, notice, tmp_path):
     (told,) = open_document(save(tmp_path, "a.csv", f"{header}\na,b,c\n")).notices
     assert notice in told
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("a.csv", "en,de,da\nYes,Ja,80.5\n"), ("a.jsonl", '{"en": "Yes", "de": "Ja", "da": 80.5}')],
+)
+def test_a_column_da_of_numbers_is_a_score(name, text, tmp_path):
+    (unit,) = units(save(tmp_path, name, text))
+    assert (unit.segment.translation, str(unit.fields["score"])) == ("Ja", "80.5")
+
+
+def test_a_first_segment_that_names_languages_makes_no_title_of_the_header(tmp_path):
+    rows = [("language", "English", "Deutsch"), ("a", "Yes", "Ja"), ("source", "Source", "Quelle")]
+    path = save(tmp_path, "a.csv", "\n".join(map(",".join, [("key", "source", "target"), *rows])))
+    assert pairs(path) == [row[1:] for row in rows]
+
+
+def test_options_may_name_the_lower_row_of_a_header(tmp_path):
+    path = save(tmp_path, "a.csv", "Source,Target,\nEnglish,German,French\na,b,c\n")
+    assert pairs(path, source_column="English", translation_column="French") == [("a", "c")]
+
+
+def test_with_no_header_the_ending_names_the_separator(tmp_path):
+    path = save(tmp_path, "a.tsv", "Yes, do.\tJa, bitte.\tok\nNo, sir.\tNein, Herr.\n")
+    assert pairs(path, no_header=True) == [("Yes, do.", "Ja, bitte."), ("No, sir.", "Nein, Herr.")]
 
 
 def test_a_columns_exact_name_goes_first(tmp_path):
@@ -437,6 +472,12 @@ def test_a_formula_that_was_never_calculated_is_an_error(tmp_path):
     book.save(tmp_path / "a.xlsx")
     problems = [unit.problem or "" for unit in units(tmp_path / "a.xlsx")]
     assert ["formula" in problem for problem in problems] == [True, True, False]
+
+
+def test_a_workbooks_header_may_take_two_rows(tmp_path):
+    rows = [("Source", None, "Target"), ("Language", "Text"), ("en", "Yes", "Ja")]
+    workbook_of(A=rows).save(path := tmp_path / "a.xlsx")
+    assert pairs(path) == pairs(annotate(path)) == [("Yes", "Ja")]
 
 
 def test_a_spreadsheets_error_is_no_text(tmp_path):

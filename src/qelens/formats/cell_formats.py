@@ -32,7 +32,7 @@ class CellFormats:
                 moment = from_excel(float(number), self._epoch)
                 text = str(moment).removesuffix(":00")
                 return text.removesuffix(" 00:00") if isinstance(moment, datetime) else text
-            if not number.isdecimal():  # 3.3 is stored as 3.2999999999999998
+            if not number.removeprefix("-").isdecimal():  # 3.3 is stored as 3.2999999999999998
                 return f"{Decimal(f'{float(number):.15g}'):f}"
         return number
 

@@ -1,11 +1,11 @@
 """What a column's name says of its role and its language."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from qelens.formats.base import ReadOptions
 from qelens.formats.findings import printable
-from qelens.text.language_tags import language_named
+from qelens.text.language_tags import language_code, language_named
 
 USUAL_NAMES = {
     "source": "source src original orig msgid",
@@ -21,16 +21,15 @@ _ROLES = {name: role for role, names in USUAL_NAMES.items() for name in names.sp
 SIDES = {"source": "source_lang", "translation": "target_lang"}
 
 
-def parse_names(names: Sequence[str]) -> list[tuple[str | None, str | None]]:
-    """After a language's column, "no" is Norwegian, and "id" is Indonesian if there is a key.
-
-    Where no column is named as the translation, "da" may be Danish as well as a score.
-    """
+def parse_names(
+    names: Sequence[str], options: ReadOptions, numeric: Collection[int]
+) -> list[tuple[str | None, str | None]]:
+    """After a language's column, "no" is Norwegian, and "id" is Indonesian if there is a key."""
     parsed = [parse_name(name) for name in names]
     roles = [role for role, _ in parsed]
-    if "translation" not in roles:
-        for i in (i for i, name in enumerate(names) if plain(name) == "da"):
-            parsed[i] = "score", "da"
+    for i, name in enumerate(names):
+        if plain(name) == "da" and i not in numeric and _has_danish(names, options):
+            parsed[i] = None, "da"
     if not SIDES.keys() & roles:
         first = next((i for i, (_, tag) in enumerate(parsed) if tag), len(names))
         lookalikes = ("no", "id") if "id" in roles[:first] else ("no",)
@@ -38,6 +37,16 @@ def parse_names(names: Sequence[str]) -> list[tuple[str | None, str | None]]:
             if (name := names[i].strip().lower()) in lookalikes:
                 parsed[i] = None, name
     return parsed
+
+
+def _has_danish(names: Sequence[str], options: ReadOptions) -> bool:
+    """Whether "da" is the language, and no score: it is asked for, or stands among other codes."""
+    roles, tags = zip(*map(parse_name, names), strict=True)
+    unnamed = [role for role in SIDES if role not in roles and role not in chosen_columns(options)]
+    asked = {language_code(getattr(options, SIDES[role])) for role in unnamed}
+    has_codes = not set(map(plain, names)).isdisjoint(plain(tag) for tag in tags if tag)
+    is_open = "translation" in unnamed and not options.target_lang
+    return "da" not in map(language_code, tags) and ("da" in asked or (is_open and has_codes))
 
 
 def parse_name(name: str) -> tuple[str | None, str | None]:

@@ -1,6 +1,6 @@
 """Which of a table's columns, or of a JSON object's keys, holds what."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -59,9 +59,10 @@ class Columns:
     def holds_segment(self, cells: Sequence[str], header: Sequence[str]) -> bool:
         """A blank row does not, and nor does the header repeated where files were joined."""
         sides = [i for role in SIDES if (i := self.index[role]) < len(cells)]
-        names = [header[i].casefold() for i in sides] if header else []
+        is_alike = all(a.casefold() == b.casefold() for a, b in zip(cells, header, strict=False))
         # Under a header of two rows both names may be "Text", which is also a translation.
-        repeats = len(set(names)) == len(sides) and names == [cells[i].casefold() for i in sides]
+        kept = {cells[i] for i in sides if i < len(header) and cells[i] == header[i]}
+        repeats = bool(header) and (is_alike or len(kept) == len(sides))
         return any(cells[i].strip() for i in sides) and not repeats
 
 
@@ -80,9 +81,14 @@ def no_columns(names: Sequence[str], options: ReadOptions) -> NoColumnsError:
     )
 
 
-def find_columns(names: Sequence[str], options: ReadOptions) -> Columns | None:
-    """None if these do not name both sides. Raises if they name too many."""
-    parsed = parse_names(names)
+def find_columns(
+    names: Sequence[str], options: ReadOptions, numeric: Collection[int] = ()
+) -> Columns | None:
+    """None if these do not name both sides. Raises if they name too many.
+
+    The `numeric` columns are known to hold no text.
+    """
+    parsed = parse_names(names, options, numeric)
     candidates = {
         role: [i for i, (found, _) in enumerate(parsed) if found == role] for role in USUAL_NAMES
     }
@@ -99,7 +105,7 @@ def find_columns(names: Sequence[str], options: ReadOptions) -> Columns | None:
             unclear[role] = str(_ambiguity(role, found, names))
         candidates[role] = [i for i in found if plain(names[i]) == plain(role)] or found
     tags = {i: tag for i, (_, tag) in enumerate(parsed) if tag}
-    spare = [i for i in tags if parsed[i][0] not in SIDES and i not in taken]
+    spare = [i for i in tags if not parsed[i][0] and i not in taken]
     notices = _languages_passed_over(candidates, spare, tags, names, options)
     notices += _fill_by_language(candidates, spare, tags, options)
     _fill_by_lookalike(candidates, spare, names, options)

@@ -2,10 +2,10 @@
 
 import csv
 import io
+import math
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from qelens.errors import QelensError
 from qelens.formats import findings
 from qelens.formats.base import MAX_LINE, Document, ReadOptions, Scored, Unit, naming, read_lines
 from qelens.formats.columns import NoColumnsError
-from qelens.formats.header import HEADER_ROWS, find_header
+from qelens.formats.header import HEADER_ROWS, find_header, side_columns
 
 _BOM = "\ufeff"
 _SEPARATORS = ",;\t|"
@@ -36,9 +36,11 @@ class Csv(Document):
         csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
         head = list(islice(filter(str.strip, self._lines()), HEADER_ROWS))
         self._quoted, self._padded = True, False
-        separators = [mark for mark in _SEPARATORS if any(mark in line for line in head)] or [","]
-        # With another, a sentence such as "English, French, German" could pass for the header.
-        separators.sort(key=lambda mark: (-_even_rows(head, mark), mark != self.usual_separator))
+        separators = sorted(_SEPARATORS, key=lambda mark: mark != self.usual_separator)
+        separators = [mark for mark in separators if any(mark in line for line in head)] or [","]
+        if not options.no_header:
+            # A later sentence, such as "In English, French, German", could pass for the header.
+            separators.sort(key=self._first_line_of_names)
         failures = []
         for self._separator in separators:
             try:
@@ -54,6 +56,15 @@ class Csv(Document):
         self.notices += self._columns.notices
         self.is_report = tuple(self._header.cells or ()) == findings.REPORT_COLUMNS
 
+    def _first_line_of_names(self, separator: str) -> float:
+        """Where a table with this separator seems to begin."""
+        self._separator = separator
+        filled = (row for row in self._rows() if row.cells is None or any(row.cells))
+        for row, below in pairwise(islice(filled, HEADER_ROWS + 1)):
+            if side_columns(row.cells or [])[1:] and (below.cells is None or below.cells[1:]):
+                return row.line
+        return math.inf
+
     def _find_header(self) -> None:
         rows: list[_Row] = []
 
@@ -64,6 +75,9 @@ class Csv(Document):
         with naming(self.path.name):
             position, self._columns = find_header(map(remember, self._rows()), self.options)
         self._header = rows[position] if position >= 0 else _Row(0, "", None)
+        # The lower row of a header may be the shorter.
+        named = max(self._columns.index.values()) + 1
+        self._width = max(len(self._header.cells), named) if self._header.cells else 0
 
     def _lines(self) -> Iterator[str]:
         return read_lines(self.path, self.options.encoding, newline="", errors="strict")
@@ -105,7 +119,7 @@ class Csv(Document):
         return False
 
     def _read(self) -> Iterator[Unit]:
-        width = len(self._header.cells or [])
+        width = self._width
         needed = max(self._columns.index[role] for role in ("source", "translation")) + 1
         for line, text, cells in self._rows():
             if line <= self._header.line:
@@ -141,7 +155,7 @@ class Csv(Document):
             for line, added in additions:
                 for row in rows:
                     if row.line == line:
-                        file.write(self._extended(row, added, earlier, len(header)))
+                        file.write(self._extended(row, added, earlier, self._width))
                         break
                     file.write(row.text)
             file.writelines(row.text for row in rows)
@@ -178,12 +192,6 @@ class Csv(Document):
 
 class Tsv(Csv):
     usual_separator = "\t"
-
-
-def _even_rows(lines: Iterable[str], separator: str) -> int:
-    """The most rows that the separator cuts into one number of cells."""
-    widths = Counter(len(row) for row in csv.reader(lines, delimiter=separator) if row[1:])
-    return max(widths.values(), default=0)
 
 
 def _has_other_separator(cells: Sequence[str]) -> bool:

@@ -1,5 +1,6 @@
 """Which row of a table is its header."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import islice, pairwise, zip_longest
 
@@ -15,6 +16,7 @@ from qelens.formats.columns import Columns, find_columns, no_columns
 from qelens.text.language_tags import language_named
 
 HEADER_ROWS = 30  # a header may be this far down, under a title
+_NUMBER = re.compile(r"[-\d.,% ]+")
 
 
 def find_header(rows: Iterable[Sequence[str]], options: ReadOptions) -> tuple[int, Columns]:
@@ -25,12 +27,16 @@ def find_header(rows: Iterable[Sequence[str]], options: ReadOptions) -> tuple[in
     # A title may name the languages too, so a row that says "source" and "translation" goes first.
     filled = [row for _, row in head]
     for at in range(1, len(head)):
-        if names := _in_two_rows(filled[at - 1], filled[at]):
+        names = _in_two_rows(filled[at - 1], filled[at])
+        if names and find_columns(names, options):
             head[at - 1 : at + 1] = (head[at - 1][0], []), (head[at][0], names)
             filled[at - 1 : at + 1] = [], names
-    for at in sorted(range(len(head)), key=lambda at: not _is_plain_header(filled, at)):
+    titles = {at for at in range(len(head)) if _is_title(filled, at)}
+    filled = [[] if at in titles else row for at, row in enumerate(filled)]
+    order = [(at in titles, not _is_plain_header(filled[: at + 1]), at) for at in range(len(head))]
+    for *_, at in sorted(order):
         position, row = head[at]
-        if columns := find_columns(row, options):
+        if columns := find_columns(row, options, _numeric(filled[at + 1 :])):
             if lost := sum(columns.is_filled(above) for n, above in head if n < position):
                 columns.notices.append(f"passed over {lost} row(s) above the header {listed(row)}")
             if not _says_both_sides(row) and any(map(_says_both_sides, filled[at:])):
@@ -46,26 +52,43 @@ def _in_two_rows(above: Sequence[str], row: Sequence[str]) -> list[str] | None:
     names, group, is_merged = [], "", False
     for top, own in zip_longest(above, row, fillvalue=""):
         group = top or group
-        names.append(f"{group} {own}".strip())
-        is_merged |= bool(own and not top and parse_name(names[-1])[0])
+        role, _ = parse_name(whole := f"{group} {own}".strip())
+        names.append(whole if role else own or top)
+        is_merged |= bool(role and own and not top)
     return names if is_merged and _says_both_sides(names) else None
 
 
-def _is_plain_header(rows: Sequence[Sequence[str]], at: int) -> bool:
-    """Whether the row names both sides, and is no title nor a segment of a table above it."""
-    if not _says_both_sides(rows[at]) or _is_title(rows, at):
-        return False
-    headers = (above for above in range(at) if not _is_title(rows, above))
-    return not any(_continues(rows[above], rows[above + 1 : at + 1]) for above in headers)
+def _is_plain_header(rows: Sequence[Sequence[str]]) -> bool:
+    """Whether the last row names both sides, and is not just a segment of a table above it."""
+    return _says_both_sides(rows[-1]) and not any(
+        _continues(above, rows[at + 1 :]) for at, above in enumerate(rows[:-1])
+    )
 
 
 def _is_title(rows: Sequence[Sequence[str]], at: int) -> bool:
-    """Whether "Source" and "Target" have a language beside or under each, above another header."""
+    """Whether "Source" and "Target" have a language beside or under each, above other columns."""
     row, below = rows[at], rows[at + 1 :]
-    return any(
+    beside, under = pairwise(row), zip(row, below[0] if below else (), strict=False)
+    return _says_both_sides(row) and any(
         _says_both_sides([label for label, value in cells if language_named(value[:60])])
-        for cells in (pairwise(row), zip(row, below[0] if below else (), strict=False))
-    ) and any(other != row and _says_both_sides(other) for other in below)
+        and any(sides[1:] and sides != side_columns(row) for sides in map(side_columns, headers))
+        # Further down, "English, Deutsch" would have been a segment, and so may be the rest.
+        for cells, headers in ((beside, below), (under, below[1:2]))
+    )
+
+
+def _numeric(rows: Sequence[Sequence[str]]) -> list[int]:
+    """The columns with more numbers than other cells."""
+    columns = zip_longest(*rows, fillvalue="")
+    return [
+        i
+        for i, cells in enumerate(columns)
+        if 2 * sum(bool(_NUMBER.fullmatch(cell)) for cell in cells) > _width(cells)
+    ]
+
+
+def side_columns(row: Sequence[str]) -> list[int]:
+    return [i for i, name in enumerate(row) if _names_a_side(name)]
 
 
 def _says_both_sides(row: Sequence[str]) -> bool:
@@ -74,7 +97,7 @@ def _says_both_sides(row: Sequence[str]) -> bool:
 
 def _continues(header: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:
     """Whether the last row fits the header's columns, and those hold some text that is no name."""
-    sides = [i for i, name in enumerate(header) if _names_a_side(name)]
+    sides = side_columns(header)
     texts = [
         [row[i] for i in sides if i < len(row) and any(map(str.isalpha, row[i]))] for row in rows
     ]

@@ -48,7 +48,8 @@ class _Objects(Document):
         if not isinstance(row, dict):
             return _bad_row(line, "The row is not a JSON object.")
         try:
-            columns = _columns_of(tuple(row), self.options)
+            numeric = tuple(i for i, value in enumerate(row.values()) if not isinstance(value, str))
+            columns = _columns_of(tuple(row), self.options, numeric)
             if columns is None:
                 raise no_columns(list(row), self.options)
         except QelensError as error:

@@ -37,15 +37,12 @@ class Tmx(Document):
         others = present - matching_tags(options.target_lang or "", present)
         self._source_lang = self._choose("source", wanted, others)
         # Memories that were merged tag one language in several ways.
-        self._source_tags = _other_tags(self._source_lang, others, sets) | {self._source_lang}
+        self._source_tags = _alike(self._source_lang, options.source_lang, others, sets)
         rest = present - self._source_tags
-        bare = {
-            tag: variety.pop()
-            for tag in rest
-            if tag == base_language(tag) and len(variety := _other_tags(tag, rest, sets)) == 1
-        }
-        self._target_lang = self._choose("target", options.target_lang, rest - bare.keys())
-        self._target_tags = {self._target_lang, *(t for t in bare if bare[t] == self._target_lang)}
+        self._target_lang = self._choose(
+            "target", options.target_lang or _variety(rest, sets), rest
+        )
+        self._target_tags = _alike(self._target_lang, options.target_lang, rest, sets)
         if left_out := sum(count for tags, count in sets.items() if not self._is_read(tags)):
             self.notices.append(f"left out {left_out:,} unit(s) with no {self._source_lang} text")
 
@@ -109,10 +106,21 @@ class Tmx(Document):
         self._xml.write(out)
 
 
-def _other_tags(tag: str | None, tags: set[str], sets: Collection[Set[str]]) -> set[str]:
-    """Those of the same language that share no unit with it, and so are not its translations."""
+def _alike(
+    tag: str | None, asked: str | None, tags: set[str], sets: Collection[Set[str]]
+) -> set[str]:
+    """The tag, and others for the language that share no unit with it as a translation would."""
+    if tag is None:
+        return set()
     apart = tags.difference(*(together for together in sets if tag in together))
-    return {other for other in apart if base_language(other) == base_language(tag or "")}
+    return {tag, *(other for other in apart if matching_tags(asked or base_language(tag), [other]))}
+
+
+def _variety(tags: set[str], sets: Collection[Set[str]]) -> str | None:
+    """The longer of two tags, if they are as "de" and "de-DE" and share no unit."""
+    longer = max(tags, key=len, default="")
+    is_one = tags == {longer, base_language(longer)} and not any(tags <= own for own in sets)
+    return longer if is_one else None
 
 
 def _language(variant: Element) -> str:

@@ -1,7 +1,6 @@
 """XLIFF 1.2 and 2.x, and dialects such as SDLXLIFF. Findings go back as notes."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 from lxml import etree
@@ -63,16 +62,14 @@ class Xliff(Document):
             segment = Segment(
                 source.text, text, id_, source_lang, target_lang, plural, source.protected
             )
+            forms = plural_forms(segment)
             # Tools fill a new target with a copy of the source. An empty, finished one is a fault.
             waiting = state in NOT_STARTED and text == source.text
             if waiting or not (text.strip() or (target and state in FINISHED)):
                 if not source.is_only_codes:  # which need no translation
-                    # In forms too, so that it has the sources that a translation would have.
-                    for form in plural_forms(replace(segment, translation=source.text)):
-                        kept = form.translation if waiting else text
-                        yield Unit(replace(form, translation=kept), line, UNTRANSLATED, unit)
+                    yield from (Unit(form, line, UNTRANSLATED, unit) for form in forms)
             else:
-                yield from (Unit(form, line, None, unit) for form in plural_forms(segment))
+                yield from (Unit(form, line, None, unit) for form in forms)
 
     def _parts_1(self, unit: Element, translate: bool) -> Iterator[_Part]:
         source, segmented, target = (

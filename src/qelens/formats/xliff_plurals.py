@@ -24,7 +24,8 @@ def implies_count(unit: Element, language: str | None) -> bool:
 def plural_forms(segment: Segment) -> list[Segment]:
     """Symfony and Laravel keep a message's forms in one string: "%n% apple|%n% apples"."""
     sources = segment.source.split("|")
-    forms = segment.translation.split("|")
+    # With no translation it has both forms too, so that systems can be compared.
+    forms = segment.translation.split("|") if segment.translation.strip() else ["", ""]
     if len(sources) != 2 or len(forms) > _MOST_FORMS or not _are_forms(*sources):
         return [segment]
     if len(forms) == 1:
