@@ -16,6 +16,7 @@ from qelens.formats.columns import Columns, find_columns, no_columns
 from qelens.text.language_tags import language_named
 
 HEADER_ROWS = 30  # a header may be this far down, under a title
+_SAMPLE_ROWS = 5
 _NUMBER = re.compile(r"[-\d.,% ]+")
 
 
@@ -24,25 +25,29 @@ def find_header(rows: Iterable[Sequence[str]], options: ReadOptions) -> tuple[in
     if options.no_header:
         return -1, _numbered(options)
     head = list(islice(((n, row) for n, row in enumerate(rows) if any(row)), HEADER_ROWS))
-    # A title may name the languages too, so a row that says "source" and "translation" goes first.
-    filled = [row for _, row in head]
-    for at in range(1, len(head)):
+    positions, filled = [n for n, _ in head], [row for _, row in head]
+    for at in range(1, len(filled)):
         names = _in_two_rows(filled[at - 1], filled[at])
         if names and find_columns(names, options):
-            head[at - 1 : at + 1] = (head[at - 1][0], []), (head[at][0], names)
             filled[at - 1 : at + 1] = [], names
-    titles = {at for at in range(len(head)) if _is_title(filled, at)}
-    filled = [[] if at in titles else row for at, row in enumerate(filled)]
-    order = [(at in titles, not _is_plain_header(filled[: at + 1]), at) for at in range(len(head))]
-    for *_, at in sorted(order):
-        position, row = head[at]
-        if columns := find_columns(row, options, _numeric(filled[at + 1 :])):
-            if lost := sum(columns.is_filled(above) for n, above in head if n < position):
+    for at in _likeliest_first(filled):
+        row = filled[at]
+        if columns := find_columns(row, options, _numeric(filled[at + 1 :][:_SAMPLE_ROWS])):
+            if lost := sum(map(columns.is_filled, filled[:at])):
                 columns.notices.append(f"passed over {lost} row(s) above the header {listed(row)}")
             if not _says_both_sides(row) and any(map(_says_both_sides, filled[at:])):
                 columns.notices.append(f"took {listed(row)} as the header, as it comes first")
-            return position, columns
+            return positions[at], columns
     raise no_columns(max(filled, key=_width, default=[]), options)
+
+
+def _likeliest_first(rows: Sequence[Sequence[str]]) -> list[int]:
+    """A title may name the languages too, so a row that says "source" and "translation" leads."""
+    titles = [_is_title(rows, at) for at in range(len(rows))]
+    rest = [[] if is_title else row for row, is_title in zip(rows, titles, strict=True)]
+    return sorted(
+        range(len(rows)), key=lambda at: (titles[at], not _is_plain_header(rest[: at + 1]))
+    )
 
 
 def _in_two_rows(above: Sequence[str], row: Sequence[str]) -> list[str] | None:
