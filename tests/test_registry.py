@@ -117,6 +117,19 @@ def test_damaged_files_are_never_used_and_registering_restores_them(location, re
     assert champion_auc() == 0.7
 
 
+@pytest.mark.parametrize("location", ["folder"], indirect=True)
+def test_a_lock_that_is_freed_while_it_is_refused_is_taken(location, monkeypatch):
+    store = stores.ServerStore(f"sqlite:///{location}/{stores.DATABASE}")
+
+    def look_up_the_holder(name):  # as MLflow does
+        monkeypatch.delattr(store.client, "create_registered_model")
+        store.client.get_registered_model(name)
+
+    store.client.create_registered_model = look_up_the_holder
+    with store.locked():
+        assert store.client.get_registered_model(stores.LOCK_NAME)
+
+
 def test_an_emptied_database_is_not_taken_for_a_new_one(tmp_path):
     (tmp_path / stores.DATABASE).touch()
     with pytest.raises(QelensError, match="is empty"):

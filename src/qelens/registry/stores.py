@@ -140,7 +140,8 @@ class ServerStore:
         return cached
 
     def _take_lock(self) -> bool:
-        with unless("RESOURCE_ALREADY_EXISTS"):
+        # To word its refusal the server looks up the holder's model, which may be gone by then.
+        with unless("RESOURCE_ALREADY_EXISTS"), unless("RESOURCE_DOES_NOT_EXIST"):
             self.client.create_registered_model(LOCK_NAME)
             return True
         return False
