@@ -179,7 +179,7 @@ def test_the_outputs_ending_names_its_format_and_guesses_are_logged(tmp_path, ca
     formats = {"": "jsonl", "b.out": "jsonl", "b.CSV": "annotated", "b.tsv": "tsv", "b.htm": "html"}
     assert {name: shard.choose_format(corpus, {}, name, "") for name in formats} == formats
     assert shard.choose_format(corpus, {}, "b.csv", "json") == "json"
-    with pytest.raises(QelensError, match="Cannot write tmx"):
+    with pytest.raises(QelensError, match="Cannot write 'tmx'"):
         shard.choose_format(corpus, {}, "b.tmx", "")
     with pytest.raises(QelensError, match="no header"):
         shard.choose_format(corpus, {"no_header": True}, "", "annotated")

@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from qelens.formats.base import ReadOptions, Scored
     from qelens.formats.inputs import Input
 
-ANNOTATED = "annotated"
 _JOURNAL = "results.sqlite"
 
 
@@ -54,7 +53,7 @@ def highlight(
     sheet: scoring.Sheet = None,
 ) -> None:
     """Score translations and show which words are wrong."""
-    from qelens.reports.review_outputs import WRITERS
+    from qelens.reports.review_outputs import ANNOTATED, WRITERS
     from qelens.reports.terminal import summary
 
     out = None if out == Path("-") else out
@@ -117,28 +116,21 @@ def _is_named_like_input(out: Path | None, input_: Input, options: ReadOptions) 
 
 def _choose_format(asked: str | None, out: Path | None, inputs: list[Input], many: bool) -> str:
     from qelens.formats import FORMATS, ending
-    from qelens.reports.review_outputs import OTHER_ENDINGS, WRITERS
+    from qelens.reports.review_outputs import ANNOTATED, WRITERS, output_format
 
     if not asked and not out:
         return "text" if sys.stdout.isatty() else "jsonl"
     name = (asked or ending(out or Path())).lower()
-    name = OTHER_ENDINGS.get(name, name)
-    if name == "jsonl":  # always the records, whatever was read
-        return name
-    own = {FORMATS.get(ending(input_.relative)) for input_ in inputs}
-    same = name in FORMATS and own == {FORMATS[name]} and not many
-    if name in WRITERS and not (same and out and inputs[0].open().can_annotate):
-        return name
-    if same or name == ANNOTATED or (many and not name):
-        if not out:
-            raise QelensError("An annotated copy needs a name: add -o.")
-        if not all(input_.open().can_annotate for input_ in inputs[:1]):
-            raise QelensError("This input has no place for findings. Use -o with a .csv name.")
-        return ANNOTATED
-    raise QelensError(
-        f"Cannot write '{name or out}' from this input. Use --format with one of "
-        f"{', '.join(WRITERS)}, or {ANNOTATED} for a copy in the input's own format."
+    if not name and not many:
+        raise QelensError(f"Cannot tell a format from '{out}'. Add an ending, or use --format.")
+    is_own = (
+        not many and name in FORMATS and FORMATS.get(ending(inputs[0].relative)) is FORMATS[name]
     )
+    is_copy = is_own and (bool(out) or name not in WRITERS)
+    format_ = output_format(name or ANNOTATED, is_copy, inputs[0].open)
+    if format_ == ANNOTATED and not out:
+        raise QelensError("An annotated copy needs a name: add -o.")
+    return format_
 
 
 def _targets(out: Path | None, inputs: list[Input], annotated: bool, many: bool) -> list[Path]:

@@ -1,4 +1,4 @@
-"""The forms in which `qelens highlight` hands results back, other than an annotated copy."""
+"""The forms in which `qelens highlight` hands results back."""
 
 import codecs
 import csv
@@ -10,12 +10,15 @@ from typing import IO, cast
 from pydantic_core import to_json
 from rich.console import Console
 
+from qelens.errors import QelensError
 from qelens.formats import findings
-from qelens.formats.base import Scored
+from qelens.formats.base import Document, Scored
 from qelens.reports.review import write_page
 from qelens.reports.terminal import print_results
 
 Files = Iterable[tuple[str, Scored]]
+
+ANNOTATED = "annotated"
 
 # JSON allows these bare, but terminals act on some and Python's splitlines on others.
 _CONTROLS = re.compile(rb"\xc2[\x80-\x9f]|\xe2\x80[\xa8\xa9]")
@@ -65,3 +68,20 @@ WRITERS: dict[str, Callable[[Files, IO[bytes]], None]] = {
     "tsv": partial(_write_table, "\t"),
 }
 OTHER_ENDINGS = {"htm": "html", "txt": "text", "ndjson": "jsonl"}
+
+
+def output_format(name: str, is_inputs_own: bool, first_input: Callable[[], Document]) -> str:
+    """One of WRITERS, or ANNOTATED, for a format's name or a file's ending."""
+    name = OTHER_ENDINGS.get(name, name)
+    # JSONL is always the records, whatever was read.
+    if name == ANNOTATED or (is_inputs_own and name != "jsonl"):
+        if first_input().can_annotate:
+            return ANNOTATED
+        if name not in WRITERS:
+            raise QelensError("This input has no header or other place for findings. Write a .csv.")
+    if name not in WRITERS:
+        raise QelensError(
+            f"Cannot write '{name}' from this input. The format is one of {', '.join(WRITERS)}, "
+            f"or {ANNOTATED} for a copy in the input's own."
+        )
+    return name

@@ -21,11 +21,10 @@ from qelens.formats import FORMATS, ending, open_document
 from qelens.formats.base import Document, ReadOptions, Unit
 from qelens.highlight.jobs import Job
 from qelens.records import Segment
-from qelens.reports.review_outputs import OTHER_ENDINGS, WRITERS
+from qelens.reports.review_outputs import ANNOTATED, OTHER_ENDINGS, WRITERS, output_format
 
 log = logging.getLogger(__name__)
 
-ANNOTATED = "annotated"
 MAX_SHARDS = 256  # each is an open file here, and a pod
 
 
@@ -59,18 +58,9 @@ def check_output(corpus_url: str, output_url: str) -> None:
 def choose_format(corpus: Path, options: dict[str, Any], output_url: str, asked: str) -> str:
     """The format that was asked for, or else the one that the output's ending names."""
     document, name = _document(corpus, options), ending(Path(output_url))
-    name = OTHER_ENDINGS.get(name, name)
-    if name != "jsonl" and FORMATS.get(name) is type(document) and document.can_annotate:
-        name = ANNOTATED
-    format_ = asked or (name if name in (*FORMATS, *WRITERS, ANNOTATED) else "jsonl")
-    if format_ not in (*WRITERS, ANNOTATED):
-        raise QelensError(
-            f"Cannot write {format_} from {document.name}. The output's format is one of "
-            f"{', '.join(WRITERS)}, or {ANNOTATED} for a copy in the corpus's own."
-        )
-    if format_ == ANNOTATED and not document.can_annotate:
-        raise QelensError(f"{document.name} has no header or other place for findings.")
-    return format_
+    is_known = name in (*FORMATS, *WRITERS, *OTHER_ENDINGS)
+    is_own = not asked and FORMATS.get(name) is type(document)
+    return output_format(asked or (name if is_known else "jsonl"), is_own, lambda: document)
 
 
 def split(corpus: Path, options: dict[str, Any], count: int, out: Path) -> list[str]:
