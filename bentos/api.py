@@ -10,13 +10,14 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse
 from fastapi.security import HTTPBearer
-from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt
+from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt, model_validator
 from starlette.exceptions import HTTPException as StarletteException
 
 from bentos.batching import Batcher, busy
 from bentos.guard import Guard, refusal
 from bentos.settings import Limits, Settings
 from bentos.upload import BYTES, Upload
+from qelens.formats.column_names import SIDES, parse_name
 from qelens.model.manifest import Manifest
 from qelens.records import Result, Segment
 
@@ -35,6 +36,16 @@ class PostedSegment(BaseModel):
     id: str | StrictInt | None = Field(None, description="By default its position, from 1.")
     source_lang: str | None = None
     target_lang: str | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _languages_as_in_files(cls, fields: Any) -> Any:
+        """Other fields are the client's own, but "targetLang" must not be lost among them."""
+        if not isinstance(fields, dict):
+            return fields
+        others = fields.keys() - cls.model_fields
+        named = {parse_name(name)[0]: fields[name] for name in sorted(others)}
+        return {key: named[key] for key in SIDES.values() if key in named} | fields
 
     def segment(self) -> Segment:
         return Segment(**vars(self) | {"id": None if self.id is None else str(self.id)})

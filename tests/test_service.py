@@ -55,6 +55,14 @@ def test_the_answer_is_the_librarys(client, highlighter):
         assert answer.json()["results"] == highlighter.highlight_segments(expected, method=method)
 
 
+def test_languages_may_have_the_names_that_they_have_in_files(client, highlighter):
+    segment = PAIR | {"sourceLanguage": "zu", "tgt_lang": "xx", "target_lang": "yo", "note": 1}
+    answer = client.post("/highlight", json={"segments": [segment]})
+    expected = Segment(**PAIR, source_lang="zu", target_lang="yo")
+    assert answer.json()["results"] == highlighter.highlight_segments([expected])
+    assert len(answer.json()["results"][0]["warnings"]) == 2
+
+
 @pytest.mark.parametrize(
     ("body", "status", "message"),
     [
