@@ -146,6 +146,12 @@ def test_a_damaged_model_folder_is_named(model_folder, tmp_path, file, content, 
         Model.load(tmp_path / "model")
 
 
+def test_more_blocks_cannot_be_frozen_than_there_are(settings, data, tmp_path):
+    recipe = settings.training.model_copy(update={"frozen_blocks": 99})
+    with pytest.raises(QelensError, match="frozen_blocks is more than"):
+        train(data, ["ro-en"], "da", recipe, tmp_path / "model", tmp_path)
+
+
 def test_only_the_supervised_baseline_reads_train_tags(settings, data, train_tiny, tmp_path):
     untagged = shutil.copytree(data, tmp_path / "untagged")
     for path in untagged.glob("*/*.train.parquet"):

@@ -130,6 +130,8 @@ def new_model(pairs: Sequence[str], objective: Objective, recipe: Recipe, scratc
     torch.manual_seed(recipe.seed)
     model = Model(manifest, {}, encoder_folder, Hardware.detect())
     model.network = Network(encoder_folder, manifest.architecture)
+    if recipe.frozen_blocks > model.network.depth:
+        raise QelensError(f"frozen_blocks is more than the {model.network.depth} blocks that run.")
     model.network.place(model.hardware)
     return model
 
