@@ -114,6 +114,16 @@ def test_xliff_2_follows_translate_markers(tmp_path):
     assert units(path)[0].segment.protected == ("Acme",)
 
 
+def test_xliff_2_may_repeat_a_code(tmp_path):
+    body = """<unit id="u"><segment>
+      <source><pc id="1">Log off</pc> <sc id="2"/>now<ec startRef="2"/></source>
+      <target><pc id="1">Melde</pc> dich <sc id="2"/>jetzt<ec startRef="2"/> <pc id="3"
+        copyOf="1"><sc id="4" copyOf="2"/>ab<ec startRef="4"/></pc></target></segment></unit>"""
+    (unit,) = units(save(tmp_path, "a.xlf", xliff_2(body)))
+    assert unit.segment.translation.endswith('jetzt<ec id="2"/> ab')
+    assert not any(side.spans for side in check_rules(unit.segment))
+
+
 def test_xml_in_utf_16_stays_so(tmp_path):
     unit = '<trans-unit id="a"><source>12 é</source><target>21 é</target></trans-unit>'
     text = xliff_1(unit).replace("UTF-8", "UTF-16").replace("\n", "\r\n")
@@ -231,6 +241,21 @@ def test_po_comments_need_no_space_and_blank_entries_are_left_out(comment, tmp_p
     path, usual = save(tmp_path, "a.po", text), save(tmp_path, "b.po", PO)
     assert units(path) == units(usual)
     assert f"\n{comment}\n" in annotate(path).read_text()
+
+
+@pytest.mark.parametrize(
+    ("charset", "written", "meant"),
+    [
+        ("UTF-8", r"Gr\303\274n\033[0m\a", "Grün\x1b[0m\a"),
+        ("ISO-8859-1", r"\xfc \42\134n\12", 'ü "\\n\n'),
+        ("UTF-8", r"C:\\123\\\101", r"C:\123\A"),
+        ("Shift_JIS", "表100", "表100"),  # whose second byte is a backslash
+    ],
+)
+def test_po_bytes_may_be_written_by_number(charset, written, meant, tmp_path):
+    header = f'msgid ""\nmsgstr "Content-Type: text/plain; charset={charset}\\n"\n\n'
+    path = save(tmp_path, "a.po", f'{header}msgid "a"\nmsgstr "{written}"\n'.encode(charset))
+    assert pairs(path) == pairs(annotate(path)) == [("a", meant)]
 
 
 def test_only_a_plural_form_for_a_few_counts_may_leave_out_its_count(tmp_path):

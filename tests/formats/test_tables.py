@@ -28,6 +28,8 @@ CLEAN = [("NA", "null"), ("007", "Ja, gut")]
         "From;English;To;German\nFor;Acme;Due;3 May\n\nID;Source;Target\n1;NA;null\n2;007;Ja, gut",
         "In;English;German;French\nWords;1;2;3\nID;Source;Target\n1;NA;null\n2;007;Ja, gut",
         "id;en;de_DE\n1;NA;null\n2;007;Ja, gut\n",
+        "Key;English;German\n;en-US;de_DE\n1;NA;null\n2;007;Ja, gut\n",
+        "EN;JP\nen;ja\nNA;null\n007;Ja, gut\n",
         "Source:;English;Target:;German\n;;;\nID;Source;Target;\n1;NA;null;\n2;007;Ja, gut;",
         "Source;Target\nEnglish;German\nID;Source text;Target text\n1;NA;null\n2;007;Ja, gut",
         "Source;;Target;\nLanguage;Text;Language;Text\nen;NA;de;null\nen;007;de;Ja, gut",
@@ -281,6 +283,30 @@ def test_parallel_files(tmp_path):
     assert read == [("a\u2028b\x0c", "x\ry"), ("c", "z")]
     with pytest.raises(QelensError, match=r"has 3 lines and .* has 1\."):
         ParallelText(sources, save(tmp_path, "b.de", "x\n"), ReadOptions())
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("endings", [("\r", "\r"), ("\r", "\n"), ("\r\n", "\r")])
+def test_parallel_files_may_end_lines_in_any_way(endings, encoding, tmp_path):
+    paths = (
+        save(tmp_path, name, ending.join(lines).encode(encoding))
+        for name, ending, lines in zip("ab", endings, zip(*CLEAN, strict=True), strict=True)
+    )
+    read = ParallelText(*paths, ReadOptions(encoding=encoding)).units()
+    assert [(unit.segment.source, unit.segment.translation) for unit in read] == CLEAN
+
+
+@pytest.mark.parametrize(("country", "language"), [("JP", "ja"), ("KR", "ko"), ("cn", "zh")])
+def test_a_country_may_stand_for_its_language(country, language, tmp_path):
+    path = save(tmp_path, "a.csv", f"EN,DE,{country}\na,b,c\n")
+    for wanted in (country, language):
+        (unit,) = units(path, source_lang="en", target_lang=wanted)
+        assert (unit.segment.translation, unit.segment.target_lang) == ("c", language)
+
+
+def test_a_languages_own_name_under_its_header_is_a_segment(tmp_path):
+    path = save(tmp_path, "a.csv", "en,de\nEnglish,Deutsch\nen,fr\n")
+    assert pairs(path) == [("English", "Deutsch"), ("en", "fr")]
 
 
 def test_broken_json_stops_a_folder_only_if_it_may_hold_segments(tmp_path):

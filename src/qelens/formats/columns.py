@@ -17,7 +17,7 @@ from qelens.formats.column_names import (
     plain,
 )
 from qelens.records import Segment
-from qelens.text.language_tags import matching_tags, normal_tag
+from qelens.text.language_tags import is_tag_of, matching_tags, normal_tag
 
 
 class NoColumnsError(QelensError):
@@ -62,7 +62,11 @@ class Columns:
         is_alike = all(a.casefold() == b.casefold() for a, b in zip(cells, header, strict=False))
         # Under a header of two rows both names may be "Text", which is also a translation.
         kept = {cells[i] for i in sides if i < len(header) and cells[i] == header[i]}
-        repeats = bool(header) and (is_alike or len(kept) == len(sides))
+        # As with "en-US" and "de-DE" under "English" and "German".
+        codes = all(
+            is_tag_of(cell, name) for cell, name in zip(cells, header, strict=False) if cell
+        ) and all(cells[i] for i in sides)
+        repeats = bool(header) and (is_alike or codes or len(kept) == len(sides))
         return any(cells[i].strip() for i in sides) and not repeats
 
 

@@ -33,12 +33,14 @@ class InlineReader:
         """`ph_id` is the attribute that tells one <ph> from another."""
         self._ph_id = ph_id
         self._openers: dict[str, Element] = {}
+        self._copies: set[str] = set()  # by id
         self._markers: dict[str | None, bool] = {None: translate}
 
     def read(self, element: Element) -> Content:
         # The two ends of a pair may have an id each, and then share a `rid`.
         openers = element.iter("{*}bpt", "{*}bx")
         self._openers |= {code.get("rid"): code for code in openers if code.get("rid")}
+        self._copies.update(element.xpath(".//*[@copyOf]/@id"))
         parts = list(self._parts(element, None))
         filled = [(text.strip(), translate) for text, translate in parts if text.strip()]
         return Content(
@@ -55,7 +57,10 @@ class InlineReader:
         yield part(element.text)
         for child in element:
             name = local_name(child)
-            if name in _CODES:
+            if name and self._copies and (child.get("id") or child.get("startRef")) in self._copies:
+                # XLIFF 2 lets a translation repeat a code, as for a bold phrase that it splits.
+                yield from self._parts(child, inherited)
+            elif name in _CODES:
                 opener = self._openers.get(child.get("rid"), child) if name in _ENDS else child
                 identity = _identity(opener, self._ph_id if name == "ph" else "id")
                 yield part(f"<{name}{identity}{_variable(child)}/>")

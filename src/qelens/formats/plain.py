@@ -1,6 +1,7 @@
 """Segments with no container: two parallel text files, or one pair from the command line."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from qelens.errors import QelensError
@@ -9,7 +10,7 @@ from qelens.records import Segment
 
 
 class ParallelText(Document):
-    """Only a line feed ends a line, so U+2028 or a form feed in a segment shifts nothing."""
+    """A file has one kind of line ending, so U+2028 or a stray one in a segment shifts nothing."""
 
     def __init__(self, sources: Path, translations: Path, options: ReadOptions) -> None:
         super().__init__(translations, options)
@@ -24,8 +25,9 @@ class ParallelText(Document):
             )
 
     def _lines(self, path: Path) -> Iterator[str]:
-        lines = read_lines(path, self.options.encoding, errors="strict")
-        return (line.removeprefix("\ufeff").rstrip("\r\n") for line in lines)
+        read = partial(read_lines, path, self.options.encoding, errors="strict")
+        ending = "\n" if any(line.endswith("\n") for line in read("")) else "\r"
+        return (line.removeprefix("\ufeff").rstrip("\r\n") for line in read(ending))
 
     def _count(self, path: Path) -> tuple[int, int]:
         """The number of lines, and the last that is not blank."""

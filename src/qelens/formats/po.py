@@ -6,6 +6,7 @@ import re
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -30,6 +31,7 @@ _MAX_ENTRY_LINES = 5000
 _COUNTS, _MANY_COUNTS = range(200), 5  # a form for that many must show which one it means
 _EARLIER = re.compile(rf"# {findings.TOOL}(?: \(form \d+\))?: (?:score \d|error:|\.\.\. )".encode())
 _COMMENT = re.compile(rb"(?m)^[ \t]*+#(?!~[ |])[^\r\n]*+")  # but for an obsolete entry
+_BYTES = re.compile(r"\\\\|(?:\\(?:[0-3]?[0-7]{1,2}|x[0-9a-fA-F]{2}|a))++")  # \\033 is none
 _UNCLOSED = re.compile(rb'(?m)^[ \t]*+(?:msg\S++[ \t]++)?"(?![^\r\n]*"[ \t\f]*+(?:\r|$))')
 # Editors wrap a longer comment, and its later lines would then pass for a translator's own.
 _WRAPPER = textwrap.TextWrapper(
@@ -114,11 +116,19 @@ class Po(Document):
 
 
 def _parse(content: bytes) -> polib.POFile:
-    """polib refuses a comment with no space after its mark, which gettext allows."""
+    """polib knows neither bytes by number nor a comment with no space after its mark."""
     with TemporaryDirectory() as scratch:  # from a string, it would also break lines at U+2028
         plain = Path(scratch, "plain.po")
         plain.write_bytes(_COMMENT.sub(b"# -", content.removeprefix(codecs.BOM_UTF8)))
+        charset = polib.detect_encoding(str(plain))
+        text = _BYTES.sub(partial(_spelt, charset), plain.read_bytes().decode(charset))
+        plain.write_bytes(text.encode(charset))
         return polib.pofile(str(plain))
+
+
+def _spelt(charset: str, escapes: re.Match[str]) -> str:
+    content = escapes[0].encode().decode("unicode_escape").encode("latin-1")
+    return polib.escape(content.decode(charset))
 
 
 def _forms_of_counts(plural_forms: str) -> list[int]:

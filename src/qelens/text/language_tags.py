@@ -16,7 +16,8 @@ _NAMES = (
     "sr:serbian sv:swedish sw:swahili ta:tamil te:telugu th:thai tl:tagalog tr:turkish "
     "fil:filipino nn:nynorsk uk:ukrainian ur:urdu uz:uzbek vi:vietnamese zh:chinese zu:zulu "
     "fa:farsi sl:slovene si:sinhalese pt:português it:italiano nl:nederlands pl:polski da:dansk "
-    "sv:svenska fi:suomi cs:čeština tr:türkçe ru:русский ja:日本語 ko:한국어 zh:中文"
+    "sv:svenska fi:suomi cs:čeština tr:türkçe ru:русский ja:日本語 ko:한국어 zh:中文 "
+    "ja:jp ko:kr zh:cn cs:cz da:dk el:gr uk:ua"  # countries, as people often write them
 )
 _CODES = {name: code for code, name in (entry.split(":") for entry in _NAMES.split())}
 _TAG = re.compile(r"([a-z]{2,3})(?:-(?:hans|hant|latn|cyrl))?(?:-(?:[a-z]{2}|\d{3}))?")
@@ -71,6 +72,13 @@ def language_named(name: str) -> str | None:
         if language in _CODES and variety in _VARIETIES:
             return f"{_CODES[language]}-{_VARIETIES[variety]}".rstrip("-")
     return _CODES.get(words[0]) if len(words) == 1 or "(" in name else None
+
+
+def is_tag_of(text: str, name: str) -> bool:
+    """Whether the text is a tag, such as "de" or "de_AT", of the language with this name."""
+    tag = _TAG.fullmatch(_plain(text))
+    language = tag and language_named(name)
+    return bool(tag and language and base_language(tag[1]) == base_language(language))
 
 
 def matching_tags(wanted: str, tags: Iterable[str], any_variety: bool = False) -> set[str]:
