@@ -40,6 +40,13 @@ def test_a_pipe_gets_the_records_of_the_library(qelens, highlighter):
     assert records(one.stdout) == expected
 
 
+@pytest.mark.parametrize("command", ["check", "compare"])
+def test_a_summary_passes_on_warnings(qelens, command, tmp_path):
+    path = save(tmp_path, "a.csv", "source,translation\nThanks,Ngā mihi\nYes,Āe\n")
+    told = qelens(command, path, "--target-lang", "mi").stderr
+    assert told.count("Warning on 2 of 2 segments. The encoder does not cover") == 1
+
+
 def test_a_bad_row_keeps_its_place(qelens, tmp_path):
     path = save(tmp_path, "a.jsonl", "oops\n" + EXAMPLE.read_text("utf-8"))
     assert qelens("highlight", path, "-o", tmp_path / "out.jsonl").exit_code == 0

@@ -70,6 +70,7 @@ def calibrate(
         judgements = read_judgements(document, reviewed, good_score, scoring.tell)
         with scoring.start_run(folder, None, pretokenized, cache) as run:
             scored = list(run.score(document.units()))
+    run.tell_warnings()
     judged = [
         team.Judged(unit.segment, result, judgement.bad, judgement.score)
         if isinstance(judgement, Rating)

@@ -65,6 +65,7 @@ def check(
                     typer.echo(printable(line).encode())  # UTF-8, whatever the locale
     if not run.counts.total():
         raise QelensError("There are no segments to check.")
+    run.tell_warnings()
     scoring.tell(f"{summary(run.counts)}. {failed:,} failed the check.")
     if failed:
         raise typer.Exit(scoring.FAILURE if run.counts["error"] else scoring.FINDINGS)

@@ -67,6 +67,7 @@ def compare(
             name: _outcomes(name, run.score(_units(name, found, target_lang)))
             for name, found in inputs.items()
         }
+    run.tell_warnings()
     ranked = standings(systems)
     for name, outcomes in systems.items():
         if extra := len(outcomes) - ranked[0].sources:

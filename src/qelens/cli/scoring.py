@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 FINDINGS, FAILURE = 1, 2  # exit codes; a usage error is 2 as well
 _READING = "Reading files"
+_TOLD_WARNINGS = 10
 _SLOW_CHUNK = 64  # methods that take many passes save their work more often
 
 
@@ -82,14 +83,21 @@ class Run:
     def __init__(self, job: Job, bar: Any, thresholds: Thresholds) -> None:
         self._job, self._bar, self.thresholds = job, bar, thresholds
         self.counts: Counter[str] = Counter()
+        self._warnings: Counter[str] = Counter()
 
     def score(self, units: Iterable[Unit]) -> Scored:
         from qelens.formats.findings import status
 
         for unit, result in self._job.run(units):
             self.counts[status(result)] += 1
+            self._warnings.update(result["warnings"])
             self._bar.update()
             yield unit, result
+
+    def tell_warnings(self) -> None:
+        """For commands whose output has no place for them."""
+        for warning, count in self._warnings.most_common(_TOLD_WARNINGS):
+            tell(f"Warning on {count:,} of {self.counts.total():,} segments. {warning}")
 
 
 @contextmanager
