@@ -31,8 +31,8 @@ _FILE = {BYTES: {"schema": {"type": "string", "format": "binary"}}}
 
 
 class PostedSegment(BaseModel):
-    source: str
-    translation: str
+    source: str | None
+    translation: str | None = Field(description="A null side gives its record an error.")
     id: str | StrictInt | None = Field(None, description="By default its position, from 1.")
     source_lang: str | None = None
     target_lang: str | None = None

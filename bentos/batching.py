@@ -157,7 +157,7 @@ class Batcher:
 
 
 def _size(segment: Segment) -> int:
-    return len(segment.source) + len(segment.translation) + _SEGMENT_WORK
+    return len(segment.source or "") + len(segment.translation or "") + _SEGMENT_WORK
 
 
 def busy() -> HTTPException:

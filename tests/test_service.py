@@ -49,6 +49,8 @@ def client(server):
 def test_the_answer_is_the_librarys(client, highlighter):
     segments = [PAIR, {"id": 7, "source": "", "translation": "x"}, PAIR | {"source": "\ud800"}]
     expected = [Segment(**PAIR), Segment("", "x", "7"), Segment("\ud800", PAIR["translation"])]
+    segments.append(PAIR | {"translation": None})
+    expected.append(Segment(PAIR["source"], None))
     for method in (None, "attention"):
         body = json.dumps({"segments": segments, "method": method})
         answer = client.post("/highlight", content=body, headers=JSON)
@@ -224,7 +226,7 @@ def test_the_page_works_by_keyboard_and_keeps_markup_as_text(server, browser, tm
     browser.get(server[0])
     press(then=lambda: texts("#problem") == ["This service needs an API key."])
     press(KEY, Keys.ENTER, then=lambda: browser.switch_to.active_element.tag_name == "textarea")
-    submit = Keys.TAB, Keys.TAB, Keys.ENTER
+    submit = *[Keys.TAB] * 4, Keys.ENTER
     press(MARKUP, Keys.TAB, MARKUP, *submit, then=lambda: texts(".translation"))
     assert texts(".source, .translation") == [MARKUP, MARKUP]
     assert not texts("#results img, #results script") and browser.title == "qelens"
@@ -246,6 +248,15 @@ def test_the_page_works_by_keyboard_and_keeps_markup_as_text(server, browser, tm
 
     paste("Yes\nNo\n")
     press(Keys.TAB, "Ja\n\n", *submit, then=lambda: texts(".translation") == ["Ja", ""])
+
+    paste("Save\nDelete\nCancel\n")
+    press(Keys.TAB, "Speichern\nAbbrechen\n", *submit, then=lambda: "has 2" in texts("#problem")[0])
+
+    paste('"Your order\nhas been shipped."\nYes\n')
+    french = "Votre commande a été expédiée.\nOui"
+    press(Keys.TAB, french, Keys.TAB, Keys.TAB, "de", *submit[2:], then=lambda: texts(".source"))
+    assert texts(".source") == ["Your order\nhas been shipped.", "Yes"]
+    assert "(language)" in texts(".remarks")[0]
 
     paste("one column")
     press(Keys.TAB, *submit, then=lambda: "two columns" in texts("#problem")[0])

@@ -49,38 +49,41 @@ async function loadModel() {
   return "";
 }
 
-function lines(text) {
-  return text.trim() ? text.replace(/\n+$/, "").split("\n") : [];
-}
-
 // A spreadsheet puts quotes around a cell that has a line break, and doubles those inside it.
 function cells(text) {
   const rows = [[]];
   for (const [, quoted, plain, end] of text.matchAll(/(?:"((?:[^"]|"")*)"|([^\t\n]*))(\t|\n|$)/g)) {
     rows.at(-1).push(plain ?? (/[\t\n]/.test(quoted) ? quoted.replaceAll('""', '"') : `"${quoted}"`));
-    if (end !== "\t") rows.push([]);
     if (!end) break;
+    if (end === "\n") rows.push([]);
   }
   return rows;
 }
 
-function pastedSegments() {
-  const [sources, translations] = [lines(byId("source").value), lines(byId("translation").value)];
-  // A pasted column may end in blank cells.
-  const pasted = translations.length && byId("translation").value.split("\n").length;
-  while (translations.length < sources.length && sources.length <= pasted) translations.push("");
-  if (translations.length && translations.length !== sources.length) {
+// The last line break ends a cell. Any before it are blank cells.
+function column(id) {
+  return cells(byId(id).value.replace(/\n$/, "")).map((row) => row.join("\t"));
+}
+
+function pairedColumns() {
+  const sides = ["source", "translation"].map(column);
+  const [sources, translations] = sides;
+  const filled = Math.max(...sides.map((side) => side.findLastIndex((cell) => cell.trim()) + 1));
+  if (sides.some((side) => side.length < filled)) {
     throw new Error(`The source has ${sources.length} lines, and the translation has ${translations.length}.`);
   }
-  const rows = translations.length
-    ? sources.map((source, index) => [source, translations[index]])
-    : cells(byId("source").value);
+  return sources.slice(0, filled).map((source, index) => [source, translations[index]]);
+}
+
+function pastedSegments() {
+  const rows = byId("translation").value.trim() ? pairedColumns() : cells(byId("source").value);
+  const languages = Object.fromEntries([...new FormData(byId("text-form"))].filter(([, value]) => value.trim()));
   return rows.flatMap((row, index) => {
     if (!row.join("").trim()) return [];
     if (row.length !== 2) {
       throw new Error(`Add a translation, or paste exactly two columns: row ${index + 1} has ${row.length}.`);
     }
-    return [{ id: index + 1, source: row[0], translation: row[1] }];
+    return [{ id: index + 1, source: row[0], translation: row[1], ...languages }];
   });
 }
 

@@ -32,6 +32,8 @@ def review_file(
     does. A file that cannot be read raises QelensError, and leaves nothing at `out`.
     Returns notices of what reading assumed or passed over.
     """
+    if not path.is_file():
+        raise QelensError(f"There is no file at {path}.")
     if out.exists() and out.samefile(path):
         raise QelensError(f"{out.name} is the input, which is never overwritten.")
     document = open_document(path, options)
