@@ -87,13 +87,17 @@ def test_a_bad_segment_gets_an_error_and_spares_the_rest(highlighter, segment, m
     assert (good["id"], good["error"]) == ("x", None)
 
 
-@pytest.mark.parametrize("texts", [("%d%%", "%d\xa0%%"), ("(%s)", "（%s）"), ("1-3", "1–3")])
+@pytest.mark.parametrize(
+    "texts", [("+", "+"), ("$5", "5 $"), ("%d%%", "%d\xa0%%"), ("(%s)", "（%s）"), ("1-3", "1–3")]
+)
 def test_punctuation_around_what_matches_is_not_judged(highlighter, texts):
     (result,) = highlighter.highlight(*texts)
     assert (result["score"], result["spans"], result["source_spans"]) == (100, [], [])
 
 
-@pytest.mark.parametrize("texts", [("5%", "5"), ("5%", "5‰"), ("%d%%", "%d")])
+@pytest.mark.parametrize(
+    "texts", [("+", "="), ("5 €", "5"), ("5%", "5"), ("5%", "5‰"), ("%d%%", "%d")]
+)
 def test_a_percent_sign_is_more_than_punctuation(highlighter, texts):
     assert highlighter.highlight(*texts)[0]["source_words"][0]["risk"] > 0
 
@@ -257,6 +261,13 @@ def test_a_placeholder_does_not_hide_an_error_from_the_shipped_model(shipped):
     flagged = [word for span in wrong["spans"] for word in span["text"].split()]
     assert riskiest(wrong)["text"] == "tractor" and "tractor" in flagged and len(flagged) <= 3
     assert "major" in {span["severity"] for span in unrelated["spans"]}
+
+
+@pytest.mark.parametrize(("language", "worst"), [("de", "minor"), ("ru", "major")])
+@pytest.mark.parametrize("shipped", [None], indirect=True)
+def test_a_word_that_both_languages_may_have_is_minor(shipped, language, worst):
+    (result,) = shipped.highlight("Status", "Status", target_lang=language)
+    assert min(span["severity"] for span in result["spans"] + result["source_spans"]) == worst
 
 
 def test_the_shipped_model_finds_an_error_after_a_thousand_words(shipped):

@@ -18,6 +18,10 @@ class Segment:
     plural: bool = False  # a plural form for so few counts that it need not show which
     protected: tuple[str, ...] = ()  # parts of the source that the file says not to translate
 
+    @property
+    def languages(self) -> tuple[str | None, str | None]:
+        return self.source_lang, self.target_lang
+
 
 class Word(TypedDict):
     text: str

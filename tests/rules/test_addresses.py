@@ -15,6 +15,7 @@ from qelens.records import MAX_CHARACTERS
         ("**https://a.org**, `www.b.org`", "https://A.org und www.b.org"),
         ("[x](https://a.org/b_(c))-based", "auf [y](https://a.org/b_(c)) basierend"),
         ("the www.a-b.org site", "die www.a-b.org-Website"),
+        ("you@example.com", "you@example.org"),
         ("Mail a@b.org", "a@b.org-ra írjon"),
         ("Write to help@a.org", "כתבו ל-help@a.org"),
         ("Write to help@a-b.org", "help@a-b.org-এ লিখুন"),
@@ -65,3 +66,10 @@ def test_an_address_goes_on_past_an_escaped_ampersand():
 
 def test_time_grows_in_step_with_an_address():
     assert_linear(lambda text: spans(f"www.{text}.x", "other"), "a-", MAX_CHARACTERS // 2)
+
+
+def test_a_sample_address_may_be_translated_but_not_lost():
+    assert spans("As you@example.com", "Comme vous@exemple.fr") == [[], []]
+    assert spans("As you@example.com", "Comme vous") == major("url", ["you@example.com"], [])
+    both = spans("you@example.com or a@b.org", "vous@exemple.fr ou a@c.org")
+    assert ("a@b.org", "url", "major") in both[0]

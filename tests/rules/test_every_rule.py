@@ -43,6 +43,7 @@ PIECES = [
 ]
 PIECES += ["$", "{a}", "%1$s", "%n", "www.a/", "-os"]
 PIECES += ["<a href=%s>", "{n, plural, one {", "} other {", "#", "%%", "$abc", "|", " pm", "(", ")"]
+PIECES += ["&nbsp;", r"\u20ac", " kg", " g", "€", " May ", "June", " two ", "周一", "Friday", "İ"]
 TEXT = st.lists(st.sampled_from(PIECES), max_size=16).map("".join)
 
 
@@ -87,6 +88,10 @@ def test_a_text_agrees_with_itself(text):
         "aB",
         "%s",
         "9万",
+        "5 kg ",
+        "May 5 ",
+        "two ",
+        "1&nbsp;",
     ],
 )
 def test_time_grows_in_step_with_length(piece):

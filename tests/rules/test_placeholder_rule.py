@@ -226,3 +226,27 @@ def test_a_plural_form_keeps_the_order_of_unnamed_arguments(translation):
 def test_bars_paired_tags_and_formats(source, translation, is_right):
     kinds = {kind for side in spans(source, translation) for _, kind, _ in side}
     assert not kinds if is_right else "placeholder" in kinds
+
+
+@pytest.mark.parametrize(
+    "translation",
+    [
+        "{p}&nbsp;$/mois",
+        "{p} US-Dollar",
+        "{p}米ドル",
+        "{p} 美金",
+        "{p} долл. США",
+        "USD {p}",
+        "$ {p}",
+    ],
+)
+def test_a_dollar_sign_before_a_variable_may_be_written_out(translation):
+    assert spans("${p}", translation) == [[], []]
+
+
+def test_a_plural_with_no_count_may_go_where_a_language_has_one_form():
+    source = "{n, plural, one {Delete file} other {Delete files}}"
+    assert spans(source, "ファイルを削除") == spans(source, "Xóa tệp", target_lang="vi") == [[], []]
+    assert spans(source, "Dateien löschen")[0]
+    for count in ("#", "{n}"):
+        assert spans(source.replace("files", f"{count} files"), "ファイルを削除")[0]

@@ -15,7 +15,13 @@ STATUSES = ("major", "minor", "clean", "untranslated", "error")
 MEANINGS = {
     "model": ("may be missing or mistranslated", "may be wrong"),
     "empty": ("has an empty translation", ""),
-    "number": ("is a number that the translation lacks", "is a number that the source lacks"),
+    "number": (
+        "is a number or date that the translation lacks",
+        "is a number or date that the source lacks",
+    ),
+    "language": ("", "is not in the target language"),
+    "unit": ("is a unit that the translation changes", "is not the source's unit"),
+    "weekday": ("is a day that the translation changes", "is not the source's day"),
     "url": ("is an address that the translation lacks", "is an address that the source lacks"),
     "placeholder": ("is a lost or broken placeholder", "is an added or misplaced placeholder"),
 }

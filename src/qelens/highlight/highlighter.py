@@ -14,6 +14,7 @@ from qelens.attribution import attributor_class
 from qelens.attribution.base import Attributor
 from qelens.attribution.signal import risks, word_signal
 from qelens.errors import QelensError
+from qelens.highlight.language_rule import may_be_shared_word
 from qelens.highlight.languages import Languages
 from qelens.highlight.locate import locate_model
 from qelens.highlight.realignment import JOINED, Scored, mean_scores, score_windows, were_joined
@@ -31,8 +32,8 @@ from qelens.text.words import Words, split_segment
 # What is left of the score after a rule's finding on either side, by its severity.
 _RULE_FACTOR = {"minor": 0.9, "major": 0.6}
 _CHUNK = 4096  # segments sorted by length together; bounds the working memory
-_PUNCTUATION = regex.compile(r"\p{P}+")
-_PROPORTION = re.compile(r"%(?![\w(])|‰")
+_SIGNS = regex.compile(r"[\p{P}\p{S}\ufe0f\u200d]+")
+_MEANINGFUL_SIGN = regex.compile(r"%(?![\w(])|[‰\p{S}]")
 _MISSING = ("None", "nan", "<NA>")  # an empty cell, as pandas has it
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -179,6 +180,8 @@ class Highlighter:
             score *= _RULE_FACTOR[severity]
 
         thresholds = self.manifest.thresholds
+        if may_be_shared_word(item.segment):
+            thresholds = thresholds.model_copy(update={"major": 1.0, "major_slope": 0.0})
         result["score"], result["hter"] = round(score, 2), round(hter, 4)
         result["warnings"] = item.warnings + [JOINED] * were_joined(item.windows, scored)
         result["source_words"] = _word_records(item.source, source_risks)
@@ -240,14 +243,15 @@ def _by_word(
 
 
 def _all_verified(sides: Sequence[Words], findings: Sequence[SideFindings]) -> bool:
-    """Whether the segment is only punctuation, and what the rules found rightly carried over."""
-    for words, found in zip(sides, findings, strict=True):
+    """Whether the segment is only signs, and what the rules found rightly carried over."""
+    signs: list[set[str]] = [set(), set()]
+    for words, found, own in zip(sides, findings, signs, strict=True):
         verified = coverage(words.text, found.verified)
         for start, end in words.offsets:
-            if not (all(verified[start:end]) or _PUNCTUATION.fullmatch(words.text, start, end)):
+            if not (all(verified[start:end]) or _SIGNS.fullmatch(words.text, start, end)):
                 return False
-    source, target = (set(_PROPORTION.findall(words.text)) for words in sides)
-    return source == target
+            own.update(_MEANINGFUL_SIGN.findall(words.text, start, end))
+    return signs[0] == signs[1]
 
 
 def _word_records(words: Words, word_risks: np.ndarray) -> list[Word]:

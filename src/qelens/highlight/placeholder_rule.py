@@ -7,6 +7,8 @@ from itertools import count
 from qelens.highlight.choice_rule import broken_choices
 from qelens.records import Segment
 from qelens.text.counterparts import Sides
+from qelens.text.language_tags import language_code
+from qelens.text.number_words import UNSPACED_SCRIPT
 from qelens.text.placeholders import Placeholder
 from qelens.text.words import Offsets
 
@@ -68,6 +70,8 @@ def _mismatched(segment: Segment, sides: Sides) -> Sides:
     if any(found.key == "{0}" for found in source + target):
         source, target = _numbered(source), _numbered(target)
     lost, added = _surplus(source, target, has_forms), _surplus(target, source, has_forms)
+    if _needs_no_plural(segment, sides[0]):
+        lost = [found for found in lost if not found.subject or _key(found).endswith(",}")]
     if segment.plural and not (lost and added):
         lost, added = _without_count(lost, source), _without_count(added, target)
     if lost or added or order_unknown:
@@ -75,6 +79,14 @@ def _mismatched(segment: Segment, sides: Sides) -> Sides:
     checks = (_misnested, _ended_early)
     swapped = [] if _are_names(segment, source) else _swapped(source, target)
     return [], swapped + [f for c in checks if not c(source) for f in c(target)]
+
+
+def _needs_no_plural(segment: Segment, source: list[Placeholder]) -> bool:
+    """A plural that shows no count has nothing to choose in a language with one form."""
+    if not any(found.subject for found in source) or any(found.counted for found in source):
+        return False
+    has_one_form = language_code(segment.target_lang) in ("id", "ms", "vi")
+    return has_one_form or bool(UNSPACED_SCRIPT.search(segment.translation))
 
 
 def _are_names(segment: Segment, source: list[Placeholder]) -> bool:

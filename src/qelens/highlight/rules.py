@@ -1,14 +1,20 @@
 """Checks for what a model should not be trusted with."""
 
 import re
-from collections.abc import Iterable
+from bisect import insort
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from operator import itemgetter
 
+from qelens.highlight.language_rule import is_in_another_language
 from qelens.highlight.number_rule import compare_numbers
 from qelens.highlight.placeholder_rule import stray_signs, wrong_placeholders
+from qelens.highlight.swap_rule import swapped_units, swapped_weekdays
 from qelens.records import Segment, Severity, Span
 from qelens.text.counterparts import Sides, placeholders_of
-from qelens.text.spelling import without_escapes
+from qelens.text.numbers import find_numbers
+from qelens.text.placeholders import Placeholder
+from qelens.text.spelling import unescaped, without_escapes
 from qelens.text.words import Offsets
 
 _TAKEN = "\0"  # stands in for text that an earlier rule has dealt with
@@ -54,10 +60,15 @@ class _Side:
     def __init__(self, text: str) -> None:
         self.text, self.rest = text, without_escapes(text)
         self.findings = SideFindings()
+        self._places: Sequence[int] = range(len(text) + 1)  # in `text`, of each in `rest`
+
+    def verify(self, start: int, end: int) -> None:
+        self.findings.verified.append((self._places[start], self._places[end]))
 
     def flag(self, start: int, end: int, kind: str, severity: Severity = "major") -> None:
+        start, end = self._places[start], self._places[end]
         span = Span(text=self.text[start:end], start=start, end=end, severity=severity, kind=kind)
-        self.findings.spans.append(span)
+        insort(self.findings.spans, span, key=itemgetter("start"))
 
     def take(self, ranges: Iterable[Offsets]) -> None:
         parts, position = [], 0
@@ -65,6 +76,17 @@ class _Side:
             parts += [self.rest[position:start], _TAKEN * (end - start)]
             position = end
         self.rest = "".join(parts) + self.rest[position:]
+
+    def spell_out(self, placeholders: list[Placeholder]) -> None:
+        """From here on, "10&nbsp;000&nbsp;&euro;" is read as it is shown."""
+        codes = [found for found in placeholders if found.is_markup and not found.key]
+        letters = list(self.rest) if codes else []
+        for start, end, *_ in codes:
+            if len(letter := unescaped(self.text[start:end])) == 1 < end - start:
+                letters[start:end] = [letter] + [""] * (end - start - 1)
+        if codes:
+            self.rest = "".join(letters)
+            self._places = [*(at for at, letter in enumerate(letters) if letter), len(letters)]
 
 
 def check_rules(
@@ -88,16 +110,35 @@ def check_rules(
     if any(found.subject for side in placeholders for found in side):
         segment = replace(segment, plural=True)
     _verify_codes(source, target, segment.protected)
-    for side, numbers in zip(
-        sides, compare_numbers(source.rest, target.rest, segment), strict=True
-    ):
-        for (start, end), verdict in numbers:
-            if verdict == "verified":
-                side.findings.verified.append((start, end))
-            else:
-                side.flag(start, end, "number", verdict)
-        side.findings.spans.sort(key=lambda span: span["start"])
+    for side, found in zip(sides, placeholders, strict=True):
+        side.spell_out(found)
+    if is_in_another_language(source.rest, target.rest, segment.target_lang):
+        source, target = _Side(source.text), _Side(target.text)  # nothing else matters then
+        target.flag(0, len(target.text), "language")
+    else:
+        _check_quantities(sides, segment)
     return source.findings, target.findings
+
+
+def _check_quantities(sides: Sequence[_Side], segment: Segment) -> None:
+    texts = [side.rest for side in sides]
+    numbers = list(map(find_numbers, texts))
+    found = (
+        compare_numbers(texts, numbers, segment),
+        swapped_units(texts, numbers, segment),
+        swapped_weekdays(texts, segment),
+    )
+    for side, verdicts, units, weekdays in zip(sides, *found, strict=True):
+        findings = [(offsets, "number", verdict) for offsets, verdict in verdicts]
+        findings += [(unit[:2], "unit", "major") for unit in units]
+        findings += [(weekday[:2], "weekday", "major") for weekday in weekdays]
+        reached = 0
+        for (start, end), kind, verdict in sorted(findings):
+            if verdict == "verified":
+                side.verify(start, end)
+            elif start >= reached:
+                side.flag(start, end, kind, verdict)
+                reached = end
 
 
 def _is_empty(source: _Side, target: _Side) -> bool:
@@ -114,15 +155,27 @@ def _check_addresses(source: _Side, target: _Side) -> None:
         return _ENDING.sub(r"\g<host>", spelling(address))
 
     found = [list(_ADDRESS.finditer(side.rest)) for side in (source, target)]
+    # A form's "you@example.com" is there to be translated.
+    has_sample = any(map(_is_sample, found[0])) and any(map(_is_mail, found[1]))
     for side, own, other in zip((source, target), found, reversed(found), strict=True):
         carried, stems = set(map(spelling, other)), set(map(stem, other))
         for address in own:
             if {spelling(address), stem(address)} & carried or spelling(address) in stems:
-                side.findings.verified.append(address.span())
+                side.verify(*address.span())
+                continue
+            if has_sample and (_is_mail(address) if side is target else _is_sample(address)):
                 continue
             for part in _UNTAKEN.finditer(side.rest, *address.span()):
                 side.flag(*part.span(), "url")
         side.take(address.span() for address in own)
+
+
+def _is_mail(address: re.Match[str]) -> bool:
+    return "@" in address[0] and "/" not in address[0]
+
+
+def _is_sample(address: re.Match[str]) -> bool:
+    return address[0].lower().endswith(("@example.com", "@example.org", "@example.net"))
 
 
 def _verify_codes(source: _Side, target: _Side, protected: tuple[str, ...]) -> None:

@@ -6,9 +6,12 @@ from qelens.text.placeholders import Placeholder, find_placeholders
 
 Sides = tuple[list[Placeholder], list[Placeholder]]
 
+_SPACE = r"(?:\s|&nbsp;|&#160;|&#8239;|\\u00[aA]0|\\u202[fF])?"
 _SIGN_AFTER = re.compile(
-    r"\s?(?:(%)(?![{(\w])|(?:US)?\$(?![{(a-z])|USD|(?i:d[oó]l+ar|доллар)|美元|ドル|달러)"
+    rf"{_SPACE}(?:(%)(?![{{(\w])|(?:US)?\$(?![{{(a-z])|USD|(?:US-)?(?i:d[oó]l+ar|долл)"
+    "|美[元金]|米?ドル|달러)"
 )
+_DOLLAR_BEFORE = re.compile(rf"(?:USD|\$(?!$)){_SPACE}$")
 _SHY = re.compile("%L?n|:[a-z_]++")
 
 
@@ -30,9 +33,9 @@ def _settled(side: list[Placeholder], other: list[Placeholder], text: str) -> li
     unseen = shy.intersection(_SHY.findall(text) + _SHY.findall(text.lower()))
     unseen -= {found.key for found in other}
     unsigned = {
-        ("%" if sign[1] else "$") + key: key
+        sign + key: key
         for found in other
-        if (key := found.key or "").startswith("{") and (sign := _SIGN_AFTER.match(text, found.end))
+        if (key := found.key or "").startswith("{") and (sign := _sign_beside(found, text))
     }
     return [
         found._replace(start=found.start + 1, key=unsigned[found.key])
@@ -41,3 +44,9 @@ def _settled(side: list[Placeholder], other: list[Placeholder], text: str) -> li
         for found in side
         if found.key not in percentages and found.key not in unseen
     ]
+
+
+def _sign_beside(variable: Placeholder, text: str) -> str | None:
+    if sign := _SIGN_AFTER.match(text, variable.end):
+        return "%" if sign[1] else "$"
+    return "$" if _DOLLAR_BEFORE.search(text, max(0, variable.start - 10), variable.start) else None

@@ -13,6 +13,7 @@ from qelens.text.language_tags import language_code
 _USUAL_LANGUAGES = ("en", "de", "fr", "es", "it", "pt", "ro", "et", "ru", "pl", "zh", "ja", "ne")
 _RULE_SETS = (
     "numbering",
+    "numbering-year",
     "cardinal-masculine",
     "cardinal-feminine",
     "ordinal",
@@ -44,16 +45,21 @@ class NumberWords:
     def __init__(self, text: str, language: str | None) -> None:
         self._words = f" {_plain(text)} "
         self._roman = set(map(_roman_value, _ROMAN.findall(text)))
-        code = language_code(language)
-        self._languages = (code,) if code else _USUAL_LANGUAGES
+        self._languages = languages_to_try(language)
 
     def __contains__(self, value: int) -> bool:
         stems = _stems(value, self._languages)
         return value in self._roman or any(stem in self._words for stem in stems)
 
 
+def languages_to_try(language: str | None) -> tuple[str, ...]:
+    code = language_code(language)
+    return (code,) if code else _USUAL_LANGUAGES
+
+
 def _plain(text: str) -> str:
-    return _NOT_A_LETTER.sub(" ", text.replace("\xad", "").casefold()).strip()
+    words = _NOT_A_LETTER.sub(" ", text.replace("\xad", "").casefold()).strip()
+    return words.replace(" and ", " ")  # as ICU spells "two hundred fifty"
 
 
 def _roman_value(numeral: str) -> int:
@@ -76,6 +82,8 @@ def _stems(value: int, languages: tuple[str, ...]) -> frozenset[str]:
         if 1 <= value <= 12:
             names = month.format({"d": datetime(2000, value, 15)}).split("|")
             spellings += [name for name in names if not re.search(r"\d", name)]
+    if value > 100:  # "a hundred and fifty", "hundertfünfzig"
+        spellings += [re.sub("^(?:one |ein)(?=\xad?(?:hund|thou|taus))", "", s) for s in spellings]
     return frozenset(_stem(word) for word in map(_plain, spellings) if word)
 
 

@@ -13,12 +13,19 @@ Value = Decimal | str  # a version such as 1.2.3 has no numeric value
 _NUMBER = re.compile(
     # Thousands set apart by spaces or apostrophes, or by a tokeniser as in "40 , 000".
     r"\d{1,3}(?:(?:[ \xa0\u2009\u202f'’]|\s,\s{1,3})\d{3}(?!\d))++(?:[.,٫]\d++)?"
-    r"|\d++(?:(?:[.,٫٬]|(?<=[０-９])(?:．(?=[０-９])|，(?=[０-９]{3})))\d++)*+"
+    r"|\d++(?:(?:[.,٫٬]|€(?=\d\d(?![\d€]))|(?<=[０-９])(?:．(?=[０-９])|，(?=[０-９]{3})))\d++)*+"
     r"|(?<![^\s(/$€£<>=±−-])\.(?!7z|3gp)\d++(?![.,]\d)"  # .5
 )
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:([,. ])\d{2,3})?(?:\1\d{2,3})*(?<=\D\d{3})")
-_SEPARATORS = str.maketrans("\xa0\u2009\u202f'’٬٫．，", "      ..,")
+_SEPARATORS = str.maketrans("\xa0\u2009\u202f'’٬٫．，€", "      ..,,")
 _DATE = re.compile(r"\d\d?\.\d\d?\.(?:\d\d|\d{4})|\d{4}\.\d\d?\.\d\d?|[0-3]?\d\.[0-5]\d")
+_SHORT_DATE = re.compile(
+    r"\b(?:[Aa]m|[Vv]om|zum|[Bb]is|[Aa]b|den|seit) [0-3]?\d\.[1-9]\."
+)  # German
+_PRICE = re.compile(r"[$€£¥₹]\s?\d|\d\s?[$€£¥₹%]")
+_TENTHS = re.compile("折(?![りれ叠疊])|割(?![りれるら当込])")
+_AND_A_HALF = re.compile(r" and a half|\s?(?:時間|[かヶカ]月|小时|[个個年天分])半")
+_DURATION = re.compile(r"[ -]?(?:hours?|hrs?|stunden?)\b", re.IGNORECASE)
 _MINUS = re.compile(
     r"(?:(?<![^\s(（，、：；=])(?<![\d%.]\s)[-−–][$€£¥₹]?|(?<=[\u4e00-\u9fff])(?<![年月日])[-−]"
     r"|(?:minus|miinus|moins|menos|meno|минус|零下|负)\s?)$"
@@ -27,7 +34,9 @@ _DISCOUNT = re.compile(r"\s?%\s?off\b", re.IGNORECASE)  # -50 % in many language
 _UP_TO = re.compile(r"(?:\s?[-–~～〜至到]\s?| [^\W\d]{1,4} )[$€£]?(\d[\d.,]{0,9})")
 _RANGE_END = r"(?:\s?[-–]\s?\d\d?(?::\d\d)?)?"
 _HOUR = re.compile(
-    rf"[:.][0-5]\d|{_RANGE_END}\s?(?:[ap]\.?\s?m\b|h(?![a-z])|uhr|час|[点時时시])", re.IGNORECASE
+    rf"[:.][0-5]\d|{_RANGE_END}\s?"
+    r"(?:[ap]\.?\s?m\b|h(?![a-z])|uhr|heures|horas|час|[点时]|時(?!間)|시(?!간))",
+    re.IGNORECASE,
 )
 # Not the German "3 am Nachmittag".
 _HALF_DAY = re.compile(rf"(?::[0-5]\d)?({_RANGE_END})\s?(?!am [A-Z])([apAP])\.?\s?[mM]\b")
@@ -104,23 +113,40 @@ def _read(match: re.Match[str]) -> Number:
     if len(digits) > _LONGEST:
         return Number(start, end, {digits}, set(), (1,))
     values = _values(digits)
+    if values and len(digits) <= 3 and _TENTHS.match(after):
+        return Number(start, end, _percentages(min(values), after[0]), set(), (1,))
     groups = re.split(r"\D", digits)
     is_list = (" " in digits and "000" not in groups) or (not values and "." not in digits)
     scale = scale_at(after)
     scaled = _scaled(values, scale) if scale else _scaled_with_range(values, match)
     certain = frozenset(scaled if scale and scale.is_certain else ())
     values |= scaled
-    is_date = not certain and _DATE.fullmatch(digits)
+    is_date = not certain and "." in digits and _may_be_a_date(digits, before, after)
     parts = set(map(Decimal, groups)) if is_list or is_date else set()
     if digits.isdigit():
         possible, sure = _other_readings(digits, before, after)
         values.update(map(Decimal, possible))
         certain |= frozenset(map(Decimal, sure))
+        if _AND_A_HALF.match(after):
+            values.add(Decimal(f"{digits}.5"))
         # An average such as .205, run on from a word or split by a tokeniser.
         if len(digits) == 3 and before.endswith((".", ". ")):
             values.add(Decimal(f".{digits}"))
     signs = (-1,) if _MINUS.search(before) else (1, -1) if _DISCOUNT.match(after) else (1,)
     return Number(start, end, {*values} or {digits}, {*parts}, signs, certain)
+
+
+def _percentages(tenths: Decimal, sign: str) -> set[Value]:
+    """3割 is 30%. 8折 and 85折 are what is left to pay, and so also 20% and 15% off."""
+    share = tenths if tenths > 10 else tenths * 10
+    return {share, 100 - share} if sign == "折" else {share}
+
+
+def _may_be_a_date(digits: str, before: str, after: str) -> bool:
+    """Or a time."""
+    if _DATE.fullmatch(digits):
+        return not _PRICE.search(before[-2:] + digits + after[:2])
+    return bool(_SHORT_DATE.search(before + digits + after[:1]))
 
 
 def _scaled(values: set[Decimal], scale: Scale) -> set[Decimal]:
@@ -156,8 +182,10 @@ def _values(digits: str) -> set[Decimal]:
 def _other_readings(digits: str, before: str, after: str) -> tuple[list[int], list[int]]:
     """What a whole number may also stand for, and what it is sure to."""
     value = int(digits)
-    if len(digits) <= 2 and after.startswith("折"):  # 8折 and 85折 are 20% and 15% off
-        return [100 - int(digits.ljust(2, "0"))], []
+    if value == 7 and before.endswith("24/"):  # 24時間365日
+        return [365], []
+    if value < 12 and _DURATION.match(after):  # so 2 hours are not 14 часов
+        return [], [value]
     if value <= 12 and (half := _HALF_DAY.match(after)):
         hour = value % 12 + (12 if half[2] in "pP" else 0)
         hours = [hour] if hour else [0, 24]
@@ -171,7 +199,7 @@ def _other_readings(digits: str, before: str, after: str) -> tuple[list[int], li
     if len(digits) == 2 and (year := _YEAR_BEFORE.search(before)):  # 1914–18
         return [int(year[1]) * 100 + value], []
     if len(digits) == 2 and (
-        re.search(r"\d[/.]\d\d?[/.]$|['’]\s?$", before) or _DECADE.match(after)
+        re.search(r"\d[/.]\d\d?[/.]$|(?:['’]|\bFY)\s?$", before) or _DECADE.match(after)
     ):
         return [1900 + value, 2000 + value], []
     return [], []

@@ -44,8 +44,12 @@ def without_escapes(text: str) -> str:
 
 def spelt_character(code: str) -> str | None:
     r"""What "&eacute;" or "\u2026" stands for, unless it is a space, a digit or part of a tag."""
-    character = json.loads(f'"{code}"') if code.startswith(r"\u") else html.unescape(code)
+    character = unescaped(code)
     return character if _VISIBLE.fullmatch(character) else None
+
+
+def unescaped(code: str) -> str:
+    return json.loads(f'"{code}"') if code.startswith(r"\u") else html.unescape(code)
 
 
 def decoded(text: str, is_label: bool) -> tuple[str, list[int] | None]:
