@@ -249,6 +249,7 @@ def test_po_comments_need_no_space_and_blank_entries_are_left_out(comment, tmp_p
         ("UTF-8", r"Gr\303\274n\033[0m\a", "Grün\x1b[0m\a"),
         ("ISO-8859-1", r"\xfc \42\134n\12", 'ü "\\n\n'),
         ("UTF-8", r"C:\\123\\\101", r"C:\123\A"),
+        ("UTF-8", r"C:\2024 caf\351", r"C:\2024 caf\351"),
         ("Shift_JIS", "表100", "表100"),  # whose second byte is a backslash
     ],
 )

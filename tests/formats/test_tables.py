@@ -29,6 +29,7 @@ CLEAN = [("NA", "null"), ("007", "Ja, gut")]
         "In;English;German;French\nWords;1;2;3\nID;Source;Target\n1;NA;null\n2;007;Ja, gut",
         "id;en;de_DE\n1;NA;null\n2;007;Ja, gut\n",
         "Key;English;German\n;en-US;de_DE\n1;NA;null\n2;007;Ja, gut\n",
+        "Key;Source (en);Target (de)\nkey;en-US;de\n1;NA;null\n2;007;Ja, gut\n",
         "EN;JP\nen;ja\nNA;null\n007;Ja, gut\n",
         "Source:;English;Target:;German\n;;;\nID;Source;Target;\n1;NA;null;\n2;007;Ja, gut;",
         "Source;Target\nEnglish;German\nID;Source text;Target text\n1;NA;null\n2;007;Ja, gut",
@@ -296,7 +297,7 @@ def test_parallel_files_may_end_lines_in_any_way(endings, encoding, tmp_path):
     assert [(unit.segment.source, unit.segment.translation) for unit in read] == CLEAN
 
 
-@pytest.mark.parametrize(("country", "language"), [("JP", "ja"), ("KR", "ko"), ("cn", "zh")])
+@pytest.mark.parametrize(("country", "language"), [("JP", "ja"), ("KR", "ko"), ("cn", "zh-cn")])
 def test_a_country_may_stand_for_its_language(country, language, tmp_path):
     path = save(tmp_path, "a.csv", f"EN,DE,{country}\na,b,c\n")
     for wanted in (country, language):

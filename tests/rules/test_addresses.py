@@ -73,3 +73,4 @@ def test_a_sample_address_may_be_translated_but_not_lost():
     assert spans("As you@example.com", "Comme vous") == major("url", ["you@example.com"], [])
     both = spans("you@example.com or a@b.org", "vous@exemple.fr ou a@c.org")
     assert ("a@b.org", "url", "major") in both[0]
+    assert spans("you@example.com or a@b.org", "a@b.org") == major("url", ["you@example.com"], [])

@@ -15,6 +15,7 @@ from rule_findings import major, spans
         ("5 kilograms", "5グラムです", "kilograms", "グラム"),
         ("at 20 °C", "bei 20 °F", "°C", "°F"),
         ("5 mg", "5&nbsp;g", "mg", "g"),
+        ("5 mg", "5  克", "mg", "克"),
     ],
 )
 def test_a_changed_unit_is_major(source, translation, lost, added):
@@ -47,6 +48,11 @@ def test_number_words_are_compared_in_a_given_language():
     assert spans("three days", "fünf Tage") == [[], []]
 
 
+def test_number_words_are_major_only_before_the_same_unit():
+    assert spans("three cats", "fünf Katzen", target_lang="de")[1] == [("fünf", "number", "minor")]
+    assert spans("two weeks", "14 Tage", target_lang="de") == [[], [("14", "number", "minor")]]
+
+
 @pytest.mark.parametrize(
     ("source", "translation", "language"),
     [
@@ -59,6 +65,16 @@ def test_number_words_are_compared_in_a_given_language():
         ("5 € 6 kg", "5 Euro für 6 kg", "de"),
         ("in 2019 it cost 50 euros", "в 2019 г. он стоил 50 евро", "ru"),
         ("You may go in June", "Sie dürfen im Juni gehen", "de"),
+        ("Tuesday", "سه\u200cشنبه", "fa"),
+        ("Sunday", "یک شنبه", "fa"),
+        ("back in two weeks", "de retour dans quinze jours", "fr"),
+        ("In two weeks", "Két hét múlva", "hu"),
+        ("18 years old", "年满18周岁", "zh"),
+        ("5 mg and 16 GB", "5 มิลลิกรัม และ 16 กิกะไบต์", "th"),
+        ("the 2024 second quarter", "2024年第二季度", "zh"),
+        ("Mon–Fri and Saturday", "Montag bis Freitag und Sa", "de"),
+        ("Mon to Friday", "De segunda-feira a sexta", "pt"),
+        ("Once a week, on Sunday", "每周一次，星期天", "zh"),
         ("on Saturday", "Cumartesi günü", "tr"),
         ("Monday and Friday", "segunda e sexta-feira", "pt"),
         ("twenty-one days or two weeks", "vingt et un jours ou deux semaines", "fr"),

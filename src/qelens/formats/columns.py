@@ -59,15 +59,19 @@ class Columns:
     def holds_segment(self, cells: Sequence[str], header: Sequence[str]) -> bool:
         """A blank row does not, and nor does the header repeated where files were joined."""
         sides = [i for role in SIDES if (i := self.index[role]) < len(cells)]
-        is_alike = all(a.casefold() == b.casefold() for a, b in zip(cells, header, strict=False))
+        is_alike = all(
+            _restates(cell, name) or not (cell or i in sides)
+            for i, (cell, name) in enumerate(zip(cells, header, strict=False))
+        )
         # Under a header of two rows both names may be "Text", which is also a translation.
         kept = {cells[i] for i in sides if i < len(header) and cells[i] == header[i]}
-        # As with "en-US" and "de-DE" under "English" and "German".
-        codes = all(
-            is_tag_of(cell, name) for cell, name in zip(cells, header, strict=False) if cell
-        ) and all(cells[i] for i in sides)
-        repeats = bool(header) and (is_alike or codes or len(kept) == len(sides))
+        repeats = bool(header) and (is_alike or len(kept) == len(sides))
         return any(cells[i].strip() for i in sides) and not repeats
+
+
+def _restates(cell: str, name: str) -> bool:
+    """As "de-DE" does under "German"."""
+    return cell.casefold() == name.casefold() or is_tag_of(cell, parse_name(name)[1])
 
 
 def no_columns(names: Sequence[str], options: ReadOptions) -> NoColumnsError:

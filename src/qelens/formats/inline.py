@@ -59,7 +59,7 @@ class InlineReader:
             name = local_name(child)
             if name and self._copies and (child.get("id") or child.get("startRef")) in self._copies:
                 # XLIFF 2 lets a translation repeat a code, as for a bold phrase that it splits.
-                yield from self._parts(child, inherited)
+                yield from [part(" ")] if name == "ph" else self._parts(child, inherited)
             elif name in _CODES:
                 opener = self._openers.get(child.get("rid"), child) if name in _ENDS else child
                 identity = _identity(opener, self._ph_id if name == "ph" else "id")

@@ -128,7 +128,10 @@ def _parse(content: bytes) -> polib.POFile:
 
 def _spelt(charset: str, escapes: re.Match[str]) -> str:
     content = escapes[0].encode().decode("unicode_escape").encode("latin-1")
-    return polib.escape(content.decode(charset))
+    try:
+        return polib.escape(content.decode(charset))
+    except UnicodeError:  # such as a path's lone backslash, which need not stop the job
+        return escapes[0]
 
 
 def _forms_of_counts(plural_forms: str) -> list[int]:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 _WORD = regex.compile(r"[\p{L}\p{M}]++")
 # The identifier knows most languages in one script, and so not be@latin.
-_OTHER_SCRIPT = re.compile(r"@|[-_](?!han[st])[a-z]{4}(?![a-z])|az.ir|pa.pk", re.IGNORECASE)
+_OTHER_SCRIPT = re.compile(r"@|[-_](?!han[st])[a-z]{4}(?![a-z])|az.ir|pa.pk|^ku", re.IGNORECASE)
 _LABEL = regex.compile(r"\W*+([\p{L}\p{M}-]++)\W*+")
 _LATIN = regex.compile(r"\p{Latin}")
 _LEAST_BYTES = 12  # fewer seldom reach the margin, and need not load the identifier

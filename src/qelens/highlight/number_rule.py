@@ -1,16 +1,14 @@
 """Numbers that a translation changed, lost or added."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Sequence, Set
+from collections.abc import Sequence, Set
 from decimal import Decimal
-from functools import partial
 from itertools import product
 from typing import Literal
 from unicodedata import normalize
 
+from qelens.highlight.spelled_rule import swapped_words
 from qelens.records import Segment
-from qelens.text.closed_words import Named, find_months, find_number_words
 from qelens.text.language_tags import language_code
 from qelens.text.number_words import NumberWords
 from qelens.text.numbers import Number, Value, symbol_values
@@ -43,16 +41,10 @@ def compare_numbers(
             [n for n in side if n.values.isdisjoint((0, 1, 2))] for side in (lost, added)
         )
     changed = bool(lost and added)
-    for find, largest in ((find_months, 12), (find_number_words, 100)):
-        in_words = partial(_only_in_words, find, texts, numbers, segment)
-        has_lost, has_added = (any(_fits(n, largest) for n in side) for side in (lost, added))
-        # As with digits, one that is missing is sure only if the other side has a rival.
-        lost_words = in_words(0)
-        added_words = in_words(1) if lost_words or has_lost else []
-        if (lost_words and (added_words or has_added)) or added_words:
-            changed = True
-            source_verdicts += [(named[:2], "major") for named in lost_words]
-            target_verdicts += [(named[:2], "major") for named in added_words]
+    for words, severity in swapped_words(texts, numbers, (lost, added), segment):
+        changed |= severity == "major"
+        source_verdicts += [(offsets, severity) for offsets in words[0]]
+        target_verdicts += [(offsets, severity) for offsets in words[1]]
     for text, verdicts, unmatched in (
         (source, source_verdicts, lost),
         (target, target_verdicts, added),
@@ -63,30 +55,6 @@ def compare_numbers(
             offsets = number.start, scale_end(text, number.end)
             verdicts.append((offsets, "minor" if doubtful else "major"))
     return source_verdicts, target_verdicts
-
-
-def _only_in_words(
-    find: Callable[[str, str | None], list[Named[int]]],
-    texts: Sequence[str],
-    numbers: Sequence[list[Number]],
-    segment: Segment,
-    side: int,
-) -> list[Named[int]]:
-    """What one side spells out, and the other has in no form."""
-    if not (own := find(texts[side], segment.languages[side])):
-        return []
-    other = texts[1 - side], segment.languages[1 - side]
-    digits = [Counter(v for n in found for v in n.values | n.parts) for found in numbers]
-    # The 5 of "March 5" has its counterpart, and does not stand for May as well.
-    present: set[Value | int] = set(digits[1 - side] - digits[side])
-    present.update(value for named in find(*other) for value in named.values)
-    words = NumberWords(*other)
-    present.update(value for value in {v for named in own for v in named.values} if value in words)
-    return [named for named in own if named.values.isdisjoint(present)]
-
-
-def _fits(number: Number, largest: int) -> bool:
-    return any(_is_whole(value) and 0 < int(value) <= largest for value in number.values)
 
 
 def _match(

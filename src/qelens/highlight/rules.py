@@ -155,27 +155,29 @@ def _check_addresses(source: _Side, target: _Side) -> None:
         return _ENDING.sub(r"\g<host>", spelling(address))
 
     found = [list(_ADDRESS.finditer(side.rest)) for side in (source, target)]
-    # A form's "you@example.com" is there to be translated.
-    has_sample = any(map(_is_sample, found[0])) and any(map(_is_mail, found[1]))
-    for side, own, other in zip((source, target), found, reversed(found), strict=True):
+    wrong: list[list[re.Match[str]]] = [[], []]
+    for side, own, other, unmatched in zip(
+        (source, target), found, found[::-1], wrong, strict=True
+    ):
         carried, stems = set(map(spelling, other)), set(map(stem, other))
         for address in own:
             if {spelling(address), stem(address)} & carried or spelling(address) in stems:
                 side.verify(*address.span())
-                continue
-            if has_sample and (_is_mail(address) if side is target else _is_sample(address)):
-                continue
+            else:
+                unmatched.append(address)
+    # A form's "you@example.com" is there to be translated.
+    if len(wrong[0]) == len(wrong[1]) and all(map(_is_translated_sample, *wrong, strict=True)):
+        wrong = [[], []]
+    for side, own, unmatched in zip((source, target), found, wrong, strict=True):
+        for address in unmatched:
             for part in _UNTAKEN.finditer(side.rest, *address.span()):
                 side.flag(*part.span(), "url")
         side.take(address.span() for address in own)
 
 
-def _is_mail(address: re.Match[str]) -> bool:
-    return "@" in address[0] and "/" not in address[0]
-
-
-def _is_sample(address: re.Match[str]) -> bool:
-    return address[0].lower().endswith(("@example.com", "@example.org", "@example.net"))
+def _is_translated_sample(source: re.Match[str], target: re.Match[str]) -> bool:
+    samples = ("@example.com", "@example.org", "@example.net")
+    return source[0].lower().endswith(samples) and "@" in target[0]
 
 
 def _verify_codes(source: _Side, target: _Side, protected: tuple[str, ...]) -> None:

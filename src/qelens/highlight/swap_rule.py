@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 from qelens.records import Segment
-from qelens.text.closed_words import Named, find_weekdays
+from qelens.text.closed_words import Named, abbreviated_weekdays, find_weekdays
 from qelens.text.numbers import Number, Value
 from qelens.text.units import unit_of
+
+_YEARS = frozenset(range(1000, 2200))
 
 Swap = tuple[list[Named], list[Named]]
 
@@ -24,6 +26,8 @@ def swapped_units(texts: Sequence[str], numbers: Sequence[list[Number]], segment
     for value in by_value[0].keys() & by_value[1].keys():
         if all(by_value[0][value] + by_value[1][value]):
             lost, added = _swapped(*(list(filter(None, units[value])) for units in by_value))
+            if value in _YEARS and any("year" in unit.values for unit in lost + added):
+                continue  # as in "the 2024 second quarter"
             source.update(lost)
             target.update(added)
     return list(source), list(target)
@@ -31,7 +35,12 @@ def swapped_units(texts: Sequence[str], numbers: Sequence[list[Number]], segment
 
 def swapped_weekdays(texts: Sequence[str], segment: Segment) -> Swap:
     source = find_weekdays(texts[0], segment.source_lang)
-    return _swapped(source, source and find_weekdays(texts[1], segment.target_lang))
+    lost, added = _swapped(source, source and find_weekdays(texts[1], segment.target_lang))
+    if lost:
+        in_source, in_target = map(abbreviated_weekdays, texts, segment.languages, strict=True)
+        lost = [day for day in lost if day.values.isdisjoint(in_target)]
+        added = [day for day in added if day.values.isdisjoint(in_source)]
+    return (lost, added) if lost and added else ([], [])
 
 
 def _swapped(source: list[Named], target: list[Named]) -> Swap:

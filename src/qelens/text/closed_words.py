@@ -13,11 +13,13 @@ from icu4py.messageformat import MessageFormat
 from qelens.text.language_tags import language_code
 from qelens.text.number_words import UNSPACED_SCRIPT, languages_to_try
 
-_WORD = regex.compile(r"[\p{L}\p{M}]++(?:-[\p{L}\p{M}]++)*+")
+_WORD = regex.compile(r"[\p{L}\p{M}]++(?:[-\u200c][\p{L}\p{M}]++)*+")
+_SHORT_FOR = regex.compile(r"\b(?:\p{Lu}\p{L}++|\p{L}{3,}+|\p{Cyrillic}{2})")
 _HAS_ENDINGS = 7  # a name of this many letters is known by all but its last
 _LONGEST_ENDING = 3
 # Also other words, and so months only beside a number.
 _HOMOGRAPHS = re.compile("may|march|mars|mai|maja?|marc[ao]|marta|जुन", re.IGNORECASE)
+_ALSO_OTHER_WORDS = ("hét", "năm", "neuf", "nouă", "sei", "sept")
 _ALPHABETIC = regex.compile(r"[\p{Latin}\p{Cyrillic}\p{Greek}]")
 _DIGIT_BEFORE, _DIGIT_AFTER = (
     re.compile(r"\d\S{0,3} (?:de |of )?$"),
@@ -41,7 +43,7 @@ class _Vocabulary:
         self._stems = {name[:-1]: self._values[name] for name in long}
         phrases = [name for name in values if " " in name or UNSPACED_SCRIPT.match(name)]
         patterns = map(re.escape, sorted(phrases, key=len, reverse=True))
-        self._phrases = re.compile("|".join(patterns) or "(?!)")
+        self._phrases = re.compile(f"(?:{'|'.join(patterns) or '(?!)'})(?![次回遍])")  # 每周一次
         self._starts = {name[:3] for name in values}
 
     def find(self, text: str) -> list[Named[int]]:
@@ -75,6 +77,17 @@ def find_weekdays(text: str, language: str | None) -> list[Named[int]]:
     return _vocabulary(_weekdays, languages_to_try(language)).find(text)
 
 
+def abbreviated_weekdays(text: str, language: str | None) -> set[int]:
+    """Those that some word may be short for, as "Sa", "Thurs" and "sexta" are."""
+    words = {word.lower() for word in _SHORT_FOR.findall(text)}
+    return {
+        day
+        for code in languages_to_try(language)
+        for name, day in (*_weekdays(code), *_weekdays(code, "EEE"))
+        if any(name.lower()[:length] in words for length in range(len(name) + 1))
+    }
+
+
 def find_number_words(text: str, language: str | None) -> list[Named[int]]:
     """From 2 to 99. With no language given, in English alone, and "ten" may be no number."""
     code = language_code(language)
@@ -98,15 +111,21 @@ def _months(language: str) -> Iterator[tuple[str, int]]:
         yield from ((name, month) for name in names if not re.search(r"\d", name))
 
 
-def _weekdays(language: str) -> Iterator[tuple[str, int]]:
-    written = MessageFormat("{d,date,EEEE}", language)
+def _weekdays(language: str, pattern: str = "EEEE") -> Iterator[tuple[str, int]]:
+    written = MessageFormat(f"{{d,date,{pattern}}}", language)
     for day in range(1, 8):
         name = written.format({"d": datetime(2024, 1, day, 12)})  # that year began on a Monday
         yield re.sub("(?<=曜)日", "", name), day
         if name.isascii():
             yield f"{name}s", day  # Mondays, montags
+        elif day_number := re.fullmatch("(.+?)\u200c?(شنبه)", name):  # Persian's word for Saturday
+            yield from ((gap.join(day_number.groups()), day) for gap in ("", " ", "\u200c"))
         elif name.startswith("星期"):
-            yield from ((week + name[2:], day) for week in ("周", "週", "礼拜", "禮拜"))
+            yield from (
+                (week + own, day)
+                for week in ("星期", "周", "週", "礼拜", "禮拜")
+                for own in name[2:].replace("日", "日天")
+            )
 
 
 def _numbers(language: str) -> Iterator[tuple[str, int]]:
@@ -115,5 +134,6 @@ def _numbers(language: str) -> Iterator[tuple[str, int]]:
         return
     for value in range(2, 100):
         # In other scripts too many are also other words, as the Chinese 十分 is "very".
-        if _ALPHABETIC.match(name := written.format({"n": value})):
+        name = written.format({"n": value})
+        if _ALPHABETIC.match(name) and name not in _ALSO_OTHER_WORDS:
             yield name, value

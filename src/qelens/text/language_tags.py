@@ -17,7 +17,7 @@ _NAMES = (
     "fil:filipino nn:nynorsk uk:ukrainian ur:urdu uz:uzbek vi:vietnamese zh:chinese zu:zulu "
     "fa:farsi sl:slovene si:sinhalese pt:português it:italiano nl:nederlands pl:polski da:dansk "
     "sv:svenska fi:suomi cs:čeština tr:türkçe ru:русский ja:日本語 ko:한국어 zh:中文 "
-    "ja:jp ko:kr zh:cn cs:cz da:dk el:gr uk:ua"  # countries, as people often write them
+    "ja:jp ko:kr cs:cz da:dk uk:ua"  # countries, as people often write them
 )
 _CODES = {name: code for code, name in (entry.split(":") for entry in _NAMES.split())}
 _TAG = re.compile(r"([a-z]{2,3})(?:-(?:hans|hant|latn|cyrl))?(?:-(?:[a-z]{2}|\d{3}))?")
@@ -30,7 +30,7 @@ _VARIETIES = {
 }  # fmt: skip
 _LONG_NAMES = {
     "norwegian bokmål": ["nb"], "norwegian nynorsk": ["nn"], "latin american spanish": ["es-419"],
-    "zh-chs": ["zh-hans"], "zh-cht": ["zh-hant"],
+    "zh-chs": ["zh-hans"], "zh-cht": ["zh-hant"], "cn": ["zh-cn"],
 }  # fmt: skip
 # As a column's whole name, these mean an identifier, a row number and a machine translation.
 _NOT_LANGUAGES = ("id", "no", "mt")
@@ -74,10 +74,9 @@ def language_named(name: str) -> str | None:
     return _CODES.get(words[0]) if len(words) == 1 or "(" in name else None
 
 
-def is_tag_of(text: str, name: str) -> bool:
-    """Whether the text is a tag, such as "de" or "de_AT", of the language with this name."""
+def is_tag_of(text: str, language: str | None) -> bool:
+    """True of "de" and "de_AT" for any German, and not of its names."""
     tag = _TAG.fullmatch(_plain(text))
-    language = tag and language_named(name)
     return bool(tag and language and base_language(tag[1]) == base_language(language))
 
 

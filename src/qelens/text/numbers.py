@@ -137,15 +137,18 @@ def _read(match: re.Match[str]) -> Number:
 
 
 def _percentages(tenths: Decimal, sign: str) -> set[Value]:
-    """3割 is 30%. 8折 and 85折 are what is left to pay, and so also 20% and 15% off."""
+    """3割 is 30%. 8折 and 85折 are what is left to pay, and so 20% and 15% off."""
     share = tenths if tenths > 10 else tenths * 10
-    return {share, 100 - share} if sign == "折" else {share}
+    return {100 - share if sign == "折" else share}
 
 
 def _may_be_a_date(digits: str, before: str, after: str) -> bool:
     """Or a time."""
     if _DATE.fullmatch(digits):
-        return not _PRICE.search(before[-2:] + digits + after[:2])
+        # €12.50 may be "12 Euro 50", but one 10 must not pass for both parts of $10.10.
+        return len(set(digits.split("."))) > 1 or not _PRICE.search(
+            before[-2:] + digits + after[:2]
+        )
     return bool(_SHORT_DATE.search(before + digits + after[:1]))
 
 

@@ -5,10 +5,11 @@ from collections import defaultdict
 from functools import cache, lru_cache
 from itertools import product
 
+import regex
 from icu4py.messageformat import MessageFormat
 
 from qelens.text.closed_words import Named
-from qelens.text.number_words import UNSPACED_SCRIPT, languages_to_try
+from qelens.text.number_words import languages_to_try
 from qelens.text.scale_words import scale_end
 from qelens.text.words import Offsets
 
@@ -23,7 +24,7 @@ _OTHER_NAMES = {
     "USD": "$ dollar dollars dólares dollari долл долларов ドル 美金 元",
     "EUR": "€",
     "GBP": "£ pound pounds pfund livres libras фунтов",
-    "JPY": "¥ ￥ yen 円",
+    "JPY": "¥ ￥ yen 円 日圓 日幣 日币",
     "CNY": "¥ ￥ yuan 元",
     "RUB": "₽ руб рублей rubles roubles",
     "INR": "₹ rupees",
@@ -34,12 +35,13 @@ _OTHER_NAMES = {
     "minute": "m mins",
     "hour": "h hrs",
     "month": "m",
-    "year": "s 周年 週年",
+    "year": "s 周年 週年 周岁 週歲 주년",
 }
 _SIGN_BEFORE = re.compile(r"(?<!\d)(?<!\d\s)[$€£¥￥₹₽₩]\s?$")  # not as in "5 € 6 kg"
-_GAP = re.compile(r"-(?=[A-Za-z])|\s?(?:de )?")
+_GAP = re.compile(r"-(?=[A-Za-z])|\s{0,2}(?:de )?")
 _MAY_BE_A_WORD = re.compile("[a-z]{1,2}|с")  # the Spanish a is a year, and also "to"
-_LETTERS = re.compile(r"°? ?[^\W\d]++|[^\w\s]")
+_LETTERS = regex.compile(r"(?:° ?)?[\p{L}\p{M}]++|[^\w\s]")
+_RUNS_ON = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]")  # into the next word
 _LONGEST_UNSPACED = 8  # characters
 _NUMBER_FIRST = re.compile(r"\d+\s?(?:de )?(\S+?)\.?")
 
@@ -52,12 +54,14 @@ def unit_of(text: str, number: Offsets, language: str | None) -> Named[str] | No
     gap = _GAP.match(text, scale_end(text, number[1]))
     if not gap or not (word := _LETTERS.match(text, gap.end())):
         return None
-    name = word[0].lower().replace(" ", "")
-    if UNSPACED_SCRIPT.match(name) or "ぁ" <= name < "ㄅ":  # the next word may run on
+    name, end = word[0].lower().replace(" ", ""), word.end()
+    if _RUNS_ON.match(name):
         lengths = range(min(len(name), _LONGEST_UNSPACED), 0, -1)
         name = next((name[:length] for length in lengths if name[:length] in names), name)
-        return Named(word.start(), word.start() + len(name), names[name]) if name in names else None
-    return Named(*word.span(), names[name]) if name in names else None
+        end = word.start() + len(name)
+    elif name not in names and len(name) > 4:
+        name = name.removesuffix("n")  # in 14 Tagen
+    return Named(word.start(), end, names[name]) if name in names else None
 
 
 @lru_cache(maxsize=64)
