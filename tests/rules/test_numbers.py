@@ -134,6 +134,7 @@ def test_right_translations_have_no_finding(source, translation):
         ("12 hours", "21 Stunden", ["12"], ["21"]),
         ("in 2 hours", "14時間で", ["2"], ["14"]),
         ("in 2 hours", "за 14 часов", ["2"], ["14"]),
+        ("up to 6h", "hasta 18 horas", ["6"], ["18"]),
         ("8% off", "全场8折", ["8"], ["8"]),
         ("20% off", "打2折", ["20"], ["2"]),
         ("Price: $10.10", "Preis: 10 $", ["10.10"], ["10"]),

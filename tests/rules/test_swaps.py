@@ -75,6 +75,8 @@ def test_number_words_are_major_only_before_the_same_unit():
         ("Mon–Fri and Saturday", "Montag bis Freitag und Sa", "de"),
         ("Mon to Friday", "De segunda-feira a sexta", "pt"),
         ("Once a week, on Sunday", "每周一次，星期天", "zh"),
+        ("20% daily discount", "%20 gün indirimi", "tr"),
+        ("Market day is Wednesday", "Pazar çarşambaları kurulur", "tr"),
         ("on Saturday", "Cumartesi günü", "tr"),
         ("Monday and Friday", "segunda e sexta-feira", "pt"),
         ("twenty-one days or two weeks", "vingt et un jours ou deux semaines", "fr"),

@@ -154,11 +154,10 @@ def _check_addresses(source: _Side, target: _Side) -> None:
     def stem(address: re.Match[str]) -> str:
         return _ENDING.sub(r"\g<host>", spelling(address))
 
-    found = [list(_ADDRESS.finditer(side.rest)) for side in (source, target)]
+    sides = source, target
+    found = [list(_ADDRESS.finditer(side.rest)) for side in sides]
     wrong: list[list[re.Match[str]]] = [[], []]
-    for side, own, other, unmatched in zip(
-        (source, target), found, found[::-1], wrong, strict=True
-    ):
+    for side, own, other, unmatched in zip(sides, found, found[::-1], wrong, strict=True):
         carried, stems = set(map(spelling, other)), set(map(stem, other))
         for address in own:
             if {spelling(address), stem(address)} & carried or spelling(address) in stems:
@@ -168,7 +167,7 @@ def _check_addresses(source: _Side, target: _Side) -> None:
     # A form's "you@example.com" is there to be translated.
     if len(wrong[0]) == len(wrong[1]) and all(map(_is_translated_sample, *wrong, strict=True)):
         wrong = [[], []]
-    for side, own, unmatched in zip((source, target), found, wrong, strict=True):
+    for side, own, unmatched in zip(sides, found, wrong, strict=True):
         for address in unmatched:
             for part in _UNTAKEN.finditer(side.rest, *address.span()):
                 side.flag(*part.span(), "url")

@@ -43,7 +43,7 @@ class _Vocabulary:
         self._stems = {name[:-1]: self._values[name] for name in long}
         phrases = [name for name in values if " " in name or UNSPACED_SCRIPT.match(name)]
         patterns = map(re.escape, sorted(phrases, key=len, reverse=True))
-        self._phrases = re.compile(f"(?:{'|'.join(patterns) or '(?!)'})(?![次回遍])")  # 每周一次
+        self._phrases = re.compile(f"(?:{'|'.join(patterns) or '(?!)'})(?![次回遍天])")  # 每周一次
         self._starts = {name[:3] for name in values}
 
     def find(self, text: str) -> list[Named[int]]:
@@ -74,7 +74,8 @@ def find_months(text: str, language: str | None) -> list[Named[int]]:
 
 def find_weekdays(text: str, language: str | None) -> list[Named[int]]:
     """From 1 for Monday."""
-    return _vocabulary(_weekdays, languages_to_try(language)).find(text)
+    found = _vocabulary(_weekdays, languages_to_try(language)).find(text)
+    return [day for day in found if text[day.start : day.end].lower() != "pazar"]  # or a market
 
 
 def abbreviated_weekdays(text: str, language: str | None) -> set[int]:

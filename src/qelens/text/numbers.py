@@ -23,8 +23,9 @@ _SHORT_DATE = re.compile(
     r"\b(?:[Aa]m|[Vv]om|zum|[Bb]is|[Aa]b|den|seit) [0-3]?\d\.[1-9]\."
 )  # German
 _PRICE = re.compile(r"[$€£¥₹]\s?\d|\d\s?[$€£¥₹%]")
-_TENTHS = re.compile("折(?![りれ叠疊])|割(?![りれるら当込])")
+_TENTHS = re.compile("折(?![りれ叠疊扣伞傘])|割(?![りれるら当込])")
 _AND_A_HALF = re.compile(r" and a half|\s?(?:時間|[かヶカ]月|小时|[个個年天分])半")
+_AT_THE_HOUR = re.compile(r"(?:à|às|las) \d\d h(?:eures|oras)")  # and not for so many
 _DURATION = re.compile(r"[ -]?(?:hours?|hrs?|stunden?)\b", re.IGNORECASE)
 _MINUS = re.compile(
     r"(?:(?<![^\s(（，、：；=])(?<![\d%.]\s)[-−–][$€£¥₹]?|(?<=[\u4e00-\u9fff])(?<![年月日])[-−]"
@@ -35,7 +36,7 @@ _UP_TO = re.compile(r"(?:\s?[-–~～〜至到]\s?| [^\W\d]{1,4} )[$€£]?(\d[\
 _RANGE_END = r"(?:\s?[-–]\s?\d\d?(?::\d\d)?)?"
 _HOUR = re.compile(
     rf"[:.][0-5]\d|{_RANGE_END}\s?"
-    r"(?:[ap]\.?\s?m\b|h(?![a-z])|uhr|heures|horas|час|[点时]|時(?!間)|시(?!간))",
+    r"(?:[ap]\.?\s?m\b|h(?![a-z])|uhr|час|[点时]|時(?!間)|시(?!간))",
     re.IGNORECASE,
 )
 # Not the German "3 am Nachmittag".
@@ -146,9 +147,8 @@ def _may_be_a_date(digits: str, before: str, after: str) -> bool:
     """Or a time."""
     if _DATE.fullmatch(digits):
         # €12.50 may be "12 Euro 50", but one 10 must not pass for both parts of $10.10.
-        return len(set(digits.split("."))) > 1 or not _PRICE.search(
-            before[-2:] + digits + after[:2]
-        )
+        is_price = _PRICE.search(before[-2:] + digits + after[:2])
+        return not is_price or len(set(digits.split("."))) > 1
     return bool(_SHORT_DATE.search(before + digits + after[:1]))
 
 
@@ -195,7 +195,9 @@ def _other_readings(digits: str, before: str, after: str) -> tuple[list[int], li
         return hours, [] if half[1] else hours  # 9–5 pm starts in the morning
     if value == 24 and after.startswith((":00", " Uhr")):  # as 24h is a day, and not 12h
         return [0, 12], []
-    if 12 <= value < 24 and _HOUR.match(after):
+    if 12 <= value < 24 and (
+        _HOUR.match(after) or _AT_THE_HOUR.search(before + digits + after[:7])
+    ):
         return [value - 12], [value] if value > 12 else []
     if len(digits) == 4 and _DECADE.match(after):  # the 1990s, the 90s, 20世纪90年代
         return [value % 100, value // 100 + 1], [value]

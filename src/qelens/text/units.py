@@ -24,7 +24,7 @@ _OTHER_NAMES = {
     "USD": "$ dollar dollars dólares dollari долл долларов ドル 美金 元",
     "EUR": "€",
     "GBP": "£ pound pounds pfund livres libras фунтов",
-    "JPY": "¥ ￥ yen 円 日圓 日幣 日币",
+    "JPY": "¥ ￥ yen 円 日圓 日圆 日幣 日币",
     "CNY": "¥ ￥ yuan 元",
     "RUB": "₽ руб рублей rubles roubles",
     "INR": "₹ rupees",
@@ -37,9 +37,9 @@ _OTHER_NAMES = {
     "month": "m",
     "year": "s 周年 週年 周岁 週歲 주년",
 }
-_SIGN_BEFORE = re.compile(r"(?<!\d)(?<!\d\s)[$€£¥￥₹₽₩]\s?$")  # not as in "5 € 6 kg"
+_SIGN_BEFORE = re.compile(r"(?<!\d)(?<!\d\s)(?:[$€£¥￥₹₽₩]\s?|%)$")  # not as in "5 € 6 kg"
 _GAP = re.compile(r"-(?=[A-Za-z])|\s{0,2}(?:de )?")
-_MAY_BE_A_WORD = re.compile("[a-z]{1,2}|с")  # the Spanish a is a year, and also "to"
+_MAY_BE_A_WORD = re.compile("[a-z]{1,2}|[сก-ฮ]")  # the Spanish a is a year, and also "to"
 _LETTERS = regex.compile(r"(?:° ?)?[\p{L}\p{M}]++|[^\w\s]")
 _RUNS_ON = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]")  # into the next word
 _LONGEST_UNSPACED = 8  # characters
