@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import product
 
 import regex
@@ -82,7 +82,7 @@ def _names(languages: tuple[str, ...]) -> dict[str, frozenset[str]]:
     }
 
 
-@cache
+@lru_cache(maxsize=64)
 def _listed(language: str) -> list[tuple[str, str]]:
     skeletons = {unit: f"unit/{unit}" for unit in _UNITS.split()}
     skeletons |= {code: f"currency/{code} precision-integer" for code in _CURRENCIES.split()}
