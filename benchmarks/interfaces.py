@@ -67,7 +67,8 @@ def against_library(model: Path, rows: Rows) -> None:
 
 def large_file(model: Path, rows: Rows) -> None:
     with _corpus(rows) as file:
-        _print(len(rows), {"Command": _highlight(model, file)})
+        # A target language loads the language rule's identifier too.
+        _print(len(rows), {"Command": _highlight(model, file, "--target-lang=en")})
 
 
 @contextmanager
@@ -79,8 +80,9 @@ def _corpus(rows: Rows) -> Iterator[Path]:
         yield file
 
 
-def _highlight(model: Path, file: Path) -> tuple[float, float]:
-    return run(*QELENS, "highlight", file, "--model", model, "-o", file.with_stem("scored"))
+def _highlight(model: Path, file: Path, *options: str) -> tuple[float, float]:
+    out = file.with_stem("scored")
+    return run(*QELENS, "highlight", file, "--model", model, "-o", out, *options)
 
 
 def _print(segments: int, runs: dict[str, tuple[float, float | None]]) -> None:
