@@ -3,6 +3,8 @@ import shutil
 import subprocess
 import sys
 import time
+import timeit
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -147,9 +149,9 @@ def assert_linear(function, piece, repeats):
     """Ten times the text takes about ten times as long, and a hundred if the work is quadratic."""
     seconds = []
     for count in (repeats // 10, repeats):
-        started = time.process_time()
-        function(piece * count)
-        seconds.append(time.process_time() - started)
+        # timeit turns off the garbage collector, whose pauses take a second in a large process.
+        run = partial(function, piece * count)
+        seconds.append(timeit.timeit(run, timer=time.process_time, number=1))
     assert seconds[1] < 40 * seconds[0] + 0.2
 
 
