@@ -91,6 +91,7 @@ def test_dvc_registers_and_packages_the_best_choice_on_dev(dvc_run):
     assert (dvc_run / "runs/smoke/bentos/qelens-smoke-ro-en.tar").is_file()
 
 
+@pytest.mark.slow
 def test_the_training_pipeline_gives_dvcs_metrics_and_model(dvc_run, published, tmp_path):
     registry = shutil.copytree(dvc_run / "registry", tmp_path / "registry")
     methods = "methods=[integrated_gradients, attention_x_gradient]"
