@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Sequence
-from functools import lru_cache
 
 from qelens.formats.base import ReadOptions
 from qelens.formats.findings import printable
@@ -50,7 +49,6 @@ def _has_danish(names: Sequence[str], options: ReadOptions) -> bool:
     return "da" not in map(language_code, tags) and ("da" in asked or (is_open and has_codes))
 
 
-@lru_cache(maxsize=1024)
 def parse_name(name: str) -> tuple[str | None, str | None]:
     """The role and the language in a name such as "Source text (en-US)"."""
     if len(name) > 60:
