@@ -27,7 +27,7 @@ class NoColumnsError(QelensError):
 @dataclass(frozen=True)
 class Columns:
     index: dict[str, int]  # by role
-    languages: dict[str, str]  # by role, where a column's name gives one
+    tags: dict[int, str]  # by column, where its name gives a language
     notices: list[str]
     unclear: dict[str, str]  # by role; an error only where the judgements are wanted
 
@@ -47,7 +47,7 @@ class Columns:
         id_ = fields.get("id")
         id_ = None if id_ in (None, "") else str(id_)
         source_lang, target_lang = (
-            str(fields.get(key) or self.languages.get(role, "")) or None
+            str(fields.get(key) or self.tags.get(self.index[role], "")) or None
             for role, key in SIDES.items()
         )
         segment = Segment(fields["source"], fields["translation"], id_, source_lang, target_lang)
@@ -60,18 +60,15 @@ class Columns:
         """A blank row does not, and nor does the header repeated where files were joined."""
         sides = [i for role in SIDES if (i := self.index[role]) < len(cells)]
         is_alike = all(
-            _restates(cell, name) or not (cell or i in sides)
+            cell.casefold() == name.casefold()
+            or is_tag_of(cell, self.tags.get(i))  # as "de-DE" is under "German"
+            or not (cell or i in sides)
             for i, (cell, name) in enumerate(zip(cells, header, strict=False))
         )
         # Under a header of two rows both names may be "Text", which is also a translation.
         kept = {cells[i] for i in sides if i < len(header) and cells[i] == header[i]}
         repeats = bool(header) and (is_alike or len(kept) == len(sides))
         return any(cells[i].strip() for i in sides) and not repeats
-
-
-def _restates(cell: str, name: str) -> bool:
-    """As "de-DE" does under "German"."""
-    return cell.casefold() == name.casefold() or is_tag_of(cell, parse_name(name)[1])
 
 
 def no_columns(names: Sequence[str], options: ReadOptions) -> NoColumnsError:
@@ -132,8 +129,7 @@ def find_columns(
             notices.append(
                 f"passed over {listed([names[i] for i in unused])}; see --translation-column"
             )
-    languages = {role: tags[index[role]] for role in SIDES if index[role] in tags}
-    return Columns(index, languages, notices, unclear)
+    return Columns(index, tags, notices, unclear)
 
 
 def _in_language(

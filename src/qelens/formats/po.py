@@ -117,13 +117,13 @@ class Po(Document):
 
 def _parse(content: bytes) -> polib.POFile:
     """polib knows neither bytes by number nor a comment with no space after its mark."""
+    content = _COMMENT.sub(b"# -", content.removeprefix(codecs.BOM_UTF8))
+    charset = polib.detect_encoding(content.decode("latin-1"))
+    text = _BYTES.sub(partial(_spelt, charset), content.decode(charset))
     with TemporaryDirectory() as scratch:  # from a string, it would also break lines at U+2028
         plain = Path(scratch, "plain.po")
-        plain.write_bytes(_COMMENT.sub(b"# -", content.removeprefix(codecs.BOM_UTF8)))
-        charset = polib.detect_encoding(str(plain))
-        text = _BYTES.sub(partial(_spelt, charset), plain.read_bytes().decode(charset))
         plain.write_bytes(text.encode(charset))
-        return polib.pofile(str(plain))
+        return polib.pofile(str(plain), encoding=charset)
 
 
 def _spelt(charset: str, escapes: re.Match[str]) -> str:
