@@ -11,7 +11,7 @@ import regex
 from icu4py.messageformat import MessageFormat
 
 from qelens.text.language_tags import language_code
-from qelens.text.number_words import UNSPACED_SCRIPT, languages_to_try
+from qelens.text.number_words import UNSPACED_SCRIPT, languages_to_try, month_names
 
 _WORD = regex.compile(r"[\p{L}\p{M}]++(?:[-\u200c][\p{L}\p{M}]++)*+")
 _SHORT_FOR = regex.compile(r"\b(?:\p{Lu}\p{L}++|\p{L}{3,}+|\p{Cyrillic}{2})")
@@ -106,10 +106,8 @@ def _vocabulary(names: _Names, languages: tuple[str, ...]) -> _Vocabulary:
 
 
 def _months(language: str) -> Iterator[tuple[str, int]]:
-    written = MessageFormat("{d,date,MMMM}|{d,date,LLLL}", language)
     for month in range(1, 13):
-        names = written.format({"d": datetime(2000, month, 15)}).split("|")
-        yield from ((name, month) for name in names if not re.search(r"\d", name))
+        yield from ((name, month) for name in month_names(month, language, "MMMM", "LLLL"))
 
 
 def _weekdays(language: str, pattern: str = "EEEE") -> Iterator[tuple[str, int]]:

@@ -57,6 +57,14 @@ def languages_to_try(language: str | None) -> tuple[str, ...]:
     return (code,) if code else _USUAL_LANGUAGES
 
 
+@lru_cache(maxsize=4096)
+def month_names(month: int, language: str, *patterns: str) -> tuple[str, ...]:
+    """By ICU's date patterns. Chinese and others have none but the month's number."""
+    formats = (MessageFormat(f"{{d,date,{pattern}}}", language) for pattern in patterns)
+    names = (written.format({"d": datetime(2000, month, 15)}) for written in formats)
+    return tuple(name for name in names if not re.search(r"\d", name))
+
+
 def _plain(text: str) -> str:
     words = _NOT_A_LETTER.sub(" ", text.replace("\xad", "").casefold()).strip()
     return words.replace(" and ", " ")  # as ICU spells "two hundred fifty"
@@ -68,20 +76,19 @@ def _roman_value(numeral: str) -> int:
 
 
 @cache
-def _formats(language: str) -> tuple[MessageFormat, MessageFormat]:
+def _spellings(language: str) -> MessageFormat:
     spelled = "|".join(f"{{n,spellout,%spellout-{rules}}}" for rules in _RULE_SETS)
-    return MessageFormat(spelled, language), MessageFormat("{d,date,MMMM}|{d,date,MMM}", language)
+    return MessageFormat(spelled, language)
 
 
 @lru_cache(maxsize=4096)
 def _stems(value: int, languages: tuple[str, ...]) -> frozenset[str]:
     """What to look for in a text's words. Endings are left open, as most languages inflect."""
     spellings = _OTHER_WORDS.get(value, "").split()
-    for number, month in map(_formats, languages):
-        spellings += number.format({"n": value}).split("|")
+    for language in languages:
+        spellings += _spellings(language).format({"n": value}).split("|")
         if 1 <= value <= 12:
-            names = month.format({"d": datetime(2000, value, 15)}).split("|")
-            spellings += [name for name in names if not re.search(r"\d", name)]
+            spellings += month_names(value, language, "MMMM", "MMM")
     if value > 100:  # "a hundred and fifty", "hundertfünfzig"
         spellings += [re.sub("^(?:one |ein)(?=\xad?(?:hund|thou|taus))", "", s) for s in spellings]
     return frozenset(_stem(word) for word in map(_plain, spellings) if word)
