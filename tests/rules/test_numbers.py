@@ -209,6 +209,9 @@ def test_number_words_are_in_the_language_however_it_is_named(language):
         ("६० हजार श्लोक", "60 verses", "en", [("६० हजार", "number", "major")]),
         ("500万人", "500 people", "en", [("500万", "number", "major")]),
         ("5 million", "5 εκατ.", "el", []),
+        ("Top 10 万圣节服装", "Top 10 Halloween costumes", "en", []),
+        ("步骤 3 万能遥控器", "Step 3: the universal remote", "en", []),
+        ("3万能量", "30,000 energy", "en", []),
     ],
 )
 def test_a_dropped_scale_word_is_as_sure_as_the_language_is_known(

@@ -40,6 +40,7 @@ _WORD = re.compile(r"[^\W\d]++")
 # Also a minute, a mile, an article of a law and so on.
 _HOMOGRAPH = re.compile(r"bin|kun|libo|mie|mil\.?|mila|mille|ming?|m[íì]le|triệu|tỷ|พัน|[만조천]")
 _UNIT_PREFIXES = ("千", "兆")  # also kilo and mega
+_COMPOUND = re.compile("[万萬](?:[能圣聖维維物象博全]|年筆)")  # universal, Halloween and so on
 _SHORTEST_STEM = 5  # a word of this length may take an ending
 
 
@@ -62,7 +63,7 @@ def scale_at(text: str) -> Scale | None:
             if after.startswith(" ") and (second := scale_at(after)):  # mil milhões, lakh crore
                 return Scale(word, powers | {a + b for a in powers for b in second.powers}, False)
             is_doubtful = _is_abbreviation(word) or 2 in powers or word in _UNIT_PREFIXES
-            return Scale(word, powers, not is_doubtful)
+            return Scale(word, powers, not (is_doubtful or _COMPOUND.match(rest)))
     return None
 
 
