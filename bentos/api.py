@@ -129,6 +129,9 @@ def create_app(settings: Settings) -> FastAPI:
         """The body is a file that `qelens highlight` reads. The answer is a file too."""
         if request.headers.get("content-type", "").lower().startswith("multipart/"):
             raise HTTPException(422, "Send the file as the whole body, and not in a form.")
+        for name in request.query_params:
+            if len(request.query_params.getlist(name)) > 1:
+                raise HTTPException(422, f"Give {name} once.")
         content = await request.body()
         if uploads.locked():
             raise busy()

@@ -146,6 +146,7 @@ def test_a_file_comes_back_as_a_page_or_an_annotated_copy(client):
     assert "took de as the source" in upload("de,en\nJa,Yes\n").headers["Qelens-Notices"]
     assert upload("de,en\nJa,Yes\n").headers["Qelens-Notices"].endswith("see source_lang")
     assert upload(table, source_colum="source").status_code == 422
+    assert upload(table, sheet=["a", "b"]).json()["error"] == "Give sheet once."
     assert "id_column is 'nope'" in upload(table, id_column="nope").json()["error"]
     headless = "12 hours,21 Stunden\n"
     assert "with source_column and" in upload(headless).json()["error"]

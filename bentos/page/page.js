@@ -75,9 +75,13 @@ function pairedColumns() {
   return sources.slice(0, filled).map((source, index) => [source, translations[index]]);
 }
 
+function filledFields(id) {
+  return [...new FormData(byId(id))].filter(([, value]) => value.trim());
+}
+
 function pastedSegments() {
   const rows = byId("translation").value.trim() ? pairedColumns() : cells(byId("source").value);
-  const languages = Object.fromEntries([...new FormData(byId("text-form"))].filter(([, value]) => value.trim()));
+  const languages = Object.fromEntries(filledFields("text-form"));
   return rows.flatMap((row, index) => {
     if (!row.join("").trim()) return [];
     if (row.length !== 2) {
@@ -103,7 +107,7 @@ async function upload(output) {
   if (file.size > model.limits.max_body_bytes) {
     throw new Error(`A file may have ${model.limits.max_body_bytes.toLocaleString("en")} bytes. Use the command line.`);
   }
-  const given = [...new FormData(byId("file-form"))].filter(([, value]) => value);
+  const given = filledFields("file-form");
   const query = new URLSearchParams([["name", file.name], ["output", output], ["method", byId("method").value], ...given]);
   const response = await ask(`review?${query}`, file, "application/octet-stream");
   const [answer, notices] = [await response.blob(), response.headers.get("Qelens-Notices")];
