@@ -138,6 +138,16 @@ def test_calibrate_saves_a_model_that_check_accepts(column, qelens, tmp_path):
     assert f"{300 - skipped} failed" in qelens("check", path, "--model", out).stderr
     with pytest.raises(QelensError, match="exists already"):
         qelens("calibrate", path, "-o", tmp_path)
+    misplaced = "--good-score" if column == "Post-edit" else "--allowed-edits"
+    with pytest.raises(QelensError, match=f"{misplaced} goes with"):
+        qelens("calibrate", path, "-o", tmp_path / "other", misplaced, 0.5)
+
+
+def test_a_language_option_that_the_file_overrules_gets_a_notice(qelens, tmp_path):
+    path = save(tmp_path, "a.csv", "source,translation,target_lang\nYes,Oui,fr-CA\n")
+    notice = "a.csv: its own fr-CA goes before --target-lang de"
+    assert notice in qelens("check", path, "--target-lang", "de").stderr
+    assert "its own" not in qelens("check", path, "--target-lang", "French").stderr
 
 
 @pytest.mark.slow

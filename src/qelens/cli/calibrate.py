@@ -68,6 +68,11 @@ def calibrate(
         document = inputs[0].open()
         reviewed = open_document(post_edited, options) if post_edited else None
         judgements = read_judgements(document, reviewed, good_score, scoring.tell)
+        has_ratings = any(isinstance(judgement, Rating) for judgement in judgements)
+        if good_score is not None and not has_ratings:
+            raise QelensError("--good-score goes with scores, not post-edits. See --score-column.")
+        if allowed_edits and has_ratings:
+            raise QelensError("--allowed-edits goes with post-edits, not scores.")
         with scoring.start_run(folder, None, pretokenized, cache) as run:
             scored = list(run.score(document.units()))
     run.tell_warnings()
