@@ -13,6 +13,7 @@ from test_text import texts
 
 from qelens import Highlighter, QelensError
 from qelens.attribution import method_names
+from qelens.formats.findings import status
 from qelens.highlight.realignment import JOINED
 from qelens.highlight.rules import SideFindings
 from qelens.highlight.spans import find_spans
@@ -156,6 +157,14 @@ def test_a_table_is_not_scored_by_its_column_names(highlighter):
     by_row = [highlighter.highlight(row.source, row.mt)[0] for row in table.itertuples()]
     for results in (by_row, highlighter.highlight(table["source"], table["mt"])):
         assert [bool(result["error"]) for result in results] == [False, True]
+
+
+@pytest.mark.parametrize("nothing", ["\u200b", "\ufeff", " \u200e\u2066\u2069", "\u3164"])
+def test_an_invisible_translation_is_an_empty_one(highlighter, nothing):
+    lost, kept = highlighter.highlight(["Save", nothing], [nothing, nothing])
+    assert (lost["score"], status(lost)) == (0, "untranslated")
+    assert [span["kind"] for span in lost["source_spans"]] == ["empty"]
+    assert "empty" not in [span["kind"] for span in kept["source_spans"]]
 
 
 def test_segments_may_have_what_a_table_gives_them(highlighter):

@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal, TypedDict
 
+import regex
+
 MAX_CHARACTERS = 25_000  # on each side of a segment
+_SHOWN = regex.compile(r"[^\s\p{Default_Ignorable_Code_Point}]")
 
 Severity = Literal["minor", "major"]
 
@@ -21,6 +24,13 @@ class Segment:
     @property
     def languages(self) -> tuple[str | None, str | None]:
         return self.source_lang, self.target_lang
+
+
+def is_untranslated(source: str, translation: str) -> bool:
+    """Whether the translation shows nothing, unless it keeps a source of invisible marks."""
+    return not translation.strip() or (
+        not _SHOWN.search(translation) and bool(_SHOWN.search(source))
+    )
 
 
 class Word(TypedDict):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from qelens.formats.base import UNTRANSLATED
-from qelens.records import Result, Span
+from qelens.records import Result, Span, is_untranslated
 
 TOOL = "qelens"  # marks what we add to a file, so that the next run can take it out
 COLUMNS = (f"{TOOL}_score", f"{TOOL}_severity", f"{TOOL}_findings")
@@ -39,7 +39,7 @@ def status(result: Result) -> str:
     """One of STATUSES."""
     if result["error"]:
         return "untranslated" if result["error"] == UNTRANSLATED else "error"
-    if not result["translation"].strip():
+    if is_untranslated(result["source"], result["translation"]):
         return "untranslated"
     severities = {span["severity"] for span in result["spans"] + result["source_spans"]}
     return next((severity for severity in ("major", "minor") if severity in severities), "clean")

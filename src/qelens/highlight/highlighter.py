@@ -24,7 +24,7 @@ from qelens.model.folder import weights_digest
 from qelens.model.hardware import Hardware
 from qelens.model.manifest import Manifest
 from qelens.model.model import Model
-from qelens.records import MAX_CHARACTERS, Result, Segment, Word, unscored
+from qelens.records import MAX_CHARACTERS, Result, Segment, Word, is_untranslated, unscored
 from qelens.text.subwords import Pair
 from qelens.text.windows import Window, split_windows
 from qelens.text.words import Words, split_segment
@@ -146,7 +146,7 @@ class Highlighter:
         vocabulary, limit = self.model.vocabulary, self._window
         source, target = split_segment(segment, pretokenized)
         pair = Pair(vocabulary.encode(source), vocabulary.encode(target))
-        if not segment.translation.strip() or not pair.word_count:
+        if is_untranslated(segment.source, segment.translation) or not pair.word_count:
             windows = []
         else:
             starts = vocabulary.sentence_positions(source)
@@ -167,7 +167,7 @@ class Highlighter:
             _by_word(item, scored, attributor, side) for side in (0, 1)
         )
 
-        if not item.segment.translation.strip():
+        if is_untranslated(item.segment.source, item.segment.translation):
             score, hter = 0.0, 1.0
             source_risks[:] = 1
         elif _all_verified((item.source, item.target), findings):

@@ -10,7 +10,7 @@ from qelens.highlight.language_rule import is_in_another_language
 from qelens.highlight.number_rule import compare_numbers
 from qelens.highlight.placeholder_rule import stray_signs, wrong_placeholders
 from qelens.highlight.swap_rule import swapped_units, swapped_weekdays
-from qelens.records import Segment, Severity, Span
+from qelens.records import Segment, Severity, Span, is_untranslated
 from qelens.text.counterparts import Sides, placeholders_of
 from qelens.text.numbers import find_numbers
 from qelens.text.placeholders import Placeholder
@@ -143,7 +143,8 @@ def _check_quantities(sides: Sequence[_Side], segment: Segment) -> None:
 
 def _is_empty(source: _Side, target: _Side) -> bool:
     has_words = any(map(str.isalpha, source.rest)) and not _ONLY_A_LINK.fullmatch(source.rest)
-    return not target.text.strip() or (has_words and not target.rest.replace(_TAKEN, "").strip())
+    shown = target.rest.replace(_TAKEN, "") if has_words else target.text
+    return is_untranslated(source.text, shown)
 
 
 def _check_addresses(source: _Side, target: _Side) -> None:
