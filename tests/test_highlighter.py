@@ -172,6 +172,16 @@ def test_segments_may_have_what_a_table_gives_them(highlighter):
     assert (result["id"], result["error"], result["warnings"]) == ("0", None, [])
 
 
+def test_one_thing_may_stand_for_a_list_of_it(highlighter):
+    def run(protected):
+        return highlighter.highlight_segments(Segment("apa rece", "apa cold", protected=protected))
+
+    assert run("apa") == run(["apa"])
+    assert run(None) == highlighter.highlight("apa rece", "apa cold")
+    (result,) = highlighter.highlight(b"apa", b"water")
+    assert result["error"] == "The source is bytes, not text."
+
+
 def test_other_mistakes_in_a_call_are_named(highlighter, model_folder):
     with pytest.raises(QelensError, match="one code"):
         highlighter.highlight("apa", "water", source_lang=["ro"])

@@ -25,7 +25,7 @@ def browser():
 
 def test_review_file_writes_a_copy_but_never_over_its_input(tmp_path):
     path = write(tmp_path, "po", [("12", "21")])
-    review_file(path, score_by_rules, tmp_path / "out.po", annotated=True)
+    review_file(str(path), score_by_rules, f"{tmp_path}/out.po", annotated=True)
     assert pairs(tmp_path / "out.po") == [("12", "21")]
     with pytest.raises(QelensError, match="never overwritten"):
         review_file(path, score_by_rules, path)

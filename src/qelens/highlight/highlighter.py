@@ -110,10 +110,15 @@ class Highlighter:
         return self.highlight_segments(segments, pretokenized=pretokenized, method=method)
 
     def highlight_segments(
-        self, segments: Sequence[Segment], *, pretokenized: bool = False, method: str | None = None
+        self,
+        segments: Segment | Iterable[Segment],
+        *,
+        pretokenized: bool = False,
+        method: str | None = None,
     ) -> list[Result]:
         """A segment with no id gets its position, from 1. A bad one gets an `error`."""
-        numbered = [_complete(segment, number) for number, segment in enumerate(segments, start=1)]
+        given = segments if isinstance(segments, Iterable) else [segments]
+        numbered = [_complete(segment, number) for number, segment in enumerate(given, start=1)]
         return [
             result
             for chunk in batched(numbered, _CHUNK, strict=False)
@@ -198,7 +203,11 @@ def _listed(texts: str | Iterable[str]) -> list[str]:
     # A mapping or a table would give its keys or column names, and a set any order.
     if isinstance(texts, Mapping | set | frozenset) or getattr(texts, "ndim", 1) > 1:
         raise QelensError(f"Give a list or one column of texts, not a {type(texts).__name__}.")
-    return [texts] if isinstance(texts, str) or not isinstance(texts, Iterable) else list(texts)
+    return (
+        [texts]
+        if isinstance(texts, str | bytes) or not isinstance(texts, Iterable)
+        else list(texts)
+    )
 
 
 def _complete(segment: Segment, number: int) -> Segment:
@@ -209,7 +218,11 @@ def _complete(segment: Segment, number: int) -> Segment:
         for code in (segment.source_lang, segment.target_lang)
     )
     id_ = str(number if segment.id is None else segment.id)
-    return replace(segment, id=id_, source_lang=source_lang, target_lang=target_lang)
+    kept = segment.protected or ()
+    protected = (kept,) if isinstance(kept, str) else tuple(kept)
+    return replace(
+        segment, id=id_, source_lang=source_lang, target_lang=target_lang, protected=protected
+    )
 
 
 def refusal(segment: Segment) -> str | None:

@@ -24,4 +24,5 @@ def locate_model(model: str | Path | None) -> Path:
         with open_registry() as registry:
             return registry.folder(registry.find(model))
     except QelensError as error:
-        raise QelensError(f"{no_folder} {error}") from error
+        shipped = f"Besides the default, qelens ships {', '.join(NAMED_MODELS)}."
+        raise QelensError(f"{no_folder} {shipped} {error}") from error

@@ -19,9 +19,9 @@ _DATA = b"/*DATA*/"
 
 
 def review_file(
-    path: Path,
+    path: str | Path,
     score: Score,
-    out: Path,
+    out: str | Path,
     *,
     annotated: bool = False,
     options: ReadOptions | None = None,
@@ -32,6 +32,7 @@ def review_file(
     does. A file that cannot be read raises QelensError, and leaves nothing at `out`.
     Returns notices of what reading assumed or passed over.
     """
+    path, out = Path(path), Path(out)
     if not path.is_file():
         raise QelensError(f"There is no file at {path}.")
     if out.exists() and out.samefile(path):
