@@ -4,7 +4,8 @@ import pytest
 from sample_files import pairs, score_by_rules, write
 
 from qelens.errors import QelensError
-from qelens.reports.review import review_file
+from qelens.formats import open_document
+from qelens.reports.review import review_file, write_page
 
 MARKUP = "</script><!--<img src=x onerror=\"document.title='ran'\">"
 
@@ -31,11 +32,22 @@ def test_review_file_writes_a_copy_but_never_over_its_input(tmp_path):
         review_file(path, score_by_rules, path)
 
 
-def test_the_page_sorts_filters_and_keeps_markup_as_text(browser, tmp_path):
-    def texts(selector):
-        script = "return [...document.querySelectorAll(arguments[0])].map(e => e.textContent)"
-        return browser.execute_script(script, selector)
+@pytest.fixture
+def texts(browser):
+    script = "return [...document.querySelectorAll(arguments[0])].map(e => e.textContent)"
+    return lambda selector: browser.execute_script(script, selector)
 
+
+@pytest.fixture
+def show(browser, tmp_path):
+    def open_page(rows, score=score_by_rules):
+        review_file(write(tmp_path, "jsonl", rows), score, page := tmp_path / "page.html")
+        browser.get(page.as_uri())
+
+    return open_page
+
+
+def test_the_page_sorts_filters_and_keeps_markup_as_text(browser, texts, tmp_path):
     rows = [("Yes", "Ja")] * 250 + [
         (MARKUP, MARKUP),
         ("😀 12 hours", "😀 21 Stunden"),
@@ -54,3 +66,48 @@ def test_the_page_sorts_filters_and_keeps_markup_as_text(browser, tmp_path):
     assert (browser.title, texts("img")) == ("qelens review", [])
     browser.find_element("css selector", "option[value=major]").click()
     assert texts("#count") == ["0 of 253 segments"]
+
+
+def test_a_printout_has_every_row(browser, texts, show):
+    show([(f"{n} hours", f"{n} Stunden") for n in range(350)])
+    browser.print_page()
+    assert len(texts("#segments tbody tr")) == 350
+
+
+def test_the_list_follows_its_filters_from_the_top_and_after_going_back(browser, texts, show):
+    show([("Yes", "Ja")] * 200 + [("12 hours", "21 Stunden"), ("Open", "")])
+    browser.execute_script("scrollTo(0, 3000)")
+    browser.find_element("css selector", "option[value=file]").click()
+    assert browser.execute_script("return scrollY") == 0
+    browser.find_element("css selector", "option[value=major]").click()
+    assert texts("#count") == ["2 of 202 segments"]
+    browser.get("about:blank")
+    browser.back()
+    assert texts("#count") == ["2 of 202 segments"]
+
+
+def test_search_passes_over_what_a_keyboard_lacks(browser, texts, show):
+    typed = {"l'image": "l’image", "جدا": "جدًا", "istanbul": "İstanbul", "ΟΔΟΣ": "οδοστρωμα"}
+    show([("Text", shown) for shown in typed.values()])
+    for keys, shown in typed.items():
+        browser.find_element("id", "search").clear()
+        browser.find_element("id", "search").send_keys(keys)
+        assert texts("#segments .text") == ["Text", shown]
+
+
+def test_most_words_set_the_direction(browser, show, highlighter):
+    show(
+        [("שלום is how they greet you here.", "{name} أرسل لك iPhone.")],
+        highlighter.highlight_segments,
+    )
+    sides = browser.find_elements("css selector", ".text")
+    assert [side.value_of_css_property("direction") for side in sides] == ["ltr", "rtl"]
+
+
+def test_files_of_one_name_are_told_apart(browser, texts, tmp_path):
+    (unit,) = open_document(write(tmp_path, "jsonl", [("Yes", "Ja")])).units()
+    scored = [(unit, *score_by_rules([unit.segment]))]
+    with (path := tmp_path / "page.html").open("wb") as page:
+        write_page([("app/de/a.po", scored), ("app/fr/a.po", scored)], page)
+    browser.get(path.as_uri())
+    assert texts("small[title]") == ["de/a.po:1", "fr/a.po:1"]

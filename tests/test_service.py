@@ -232,7 +232,7 @@ def test_the_page_works_by_keyboard_and_keeps_markup_as_text(server, browser, tm
     assert texts(".source, .translation") == [MARKUP, MARKUP]
     assert not texts("#results img, #results script") and browser.title == "qelens"
 
-    paste('😀 12 hours\t😀 21 Stunden\n\n"two\nlines"\t"שלום עולם."\n')
+    paste('😀 12 hours\t😀 21 Stunden\n\n"two\nlines"\t"iPhone אינו מחובר."\n')
     press(Keys.TAB, *submit, then=lambda: len(texts(".translation")) == 2)
     assert texts(".source") == ["😀 12 hours", "two\nlines"]
     assert "21" in texts(".translation mark") and "12" in texts(".source mark")

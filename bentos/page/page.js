@@ -149,10 +149,17 @@ function markedText(text, spans) {
   return [...nodes, slice(reached)];
 }
 
+// A browser would go by the first letter, which may be a tag's or a Latin name's.
+function direction(words) {
+  const count = (opening) => words.filter((word) => opening.test(word.text)).length;
+  const leftward = count(/^(?=\p{L})[\u0590-\u08ff\ufb1d-\ufefc]/u);
+  return !leftward ? "auto" : 3 * leftward >= count(/^\p{L}/u) ? "rtl" : "ltr";
+}
+
 function riskList(label, words) {
   const items = words.map((word) =>
     element("div", {}, element("dt", {}, word.text), element("dd", {}, percent(word.risk))));
-  return element("dl", { dir: "auto", ariaLabel: label }, ...items);
+  return element("dl", { dir: direction(words), ariaLabel: label }, ...items);
 }
 
 function draw() {
@@ -182,6 +189,7 @@ function mark() {
       ["translation", result.words, result.spans],
     ]) {
       const spans = spansAt(threshold, words, given);
+      item.querySelector(`.${side}`).dir = direction(words);
       item.querySelector(`.${side}`).replaceChildren(...markedText(result[side], spans));
       // In words as well, since screen readers pass over marks.
       for (const { severity, kind, text } of spans) {

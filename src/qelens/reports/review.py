@@ -1,10 +1,12 @@
 """The review page: one HTML file that needs nothing else."""
 
+from collections import Counter
 from collections.abc import Iterable
 from contextlib import closing
 from importlib.resources import files as package_files
 from pathlib import Path
 from typing import IO
+from unicodedata import bidirectional
 
 from pydantic_core import to_json
 
@@ -13,7 +15,7 @@ from qelens.errors import QelensError
 from qelens.formats import findings, open_document
 from qelens.formats.base import ReadOptions, Scored
 from qelens.highlight.jobs import Job, Score
-from qelens.records import Span
+from qelens.records import Span, Word
 
 _DATA = b"/*DATA*/"
 
@@ -66,6 +68,7 @@ def write_page(files: Iterable[tuple[str, Scored]], page: IO[bytes]) -> None:
                 findings.status(result),
                 _pieces(result["source"], result["source_spans"]),
                 _pieces(result["translation"], result["spans"]),
+                [_direction(result["source_words"]), _direction(result["words"])],
                 findings.remarks(result),
             )
             page.write(separator.encode() + _script_json(row))
@@ -81,6 +84,13 @@ def _pieces(text: str, spans: list[Span]) -> list[str | tuple[str, str, str]]:
         (piece, span["severity"], span["kind"]) if span else piece
         for piece, span in findings.pieces(text, spans)
     ]
+
+
+def _direction(words: list[Word]) -> str:
+    """A browser would go by the first letter, which may be a tag's or a Latin name's."""
+    kinds = Counter(bidirectional(word["text"][0]) for word in words)
+    rightward, leftward = kinds["L"], kinds["R"] + kinds["AL"]
+    return "auto" if not leftward else "rtl" if 2 * leftward >= rightward else "ltr"
 
 
 def _script_json(value: object) -> bytes:
