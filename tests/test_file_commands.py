@@ -1,5 +1,6 @@
 import csv
 import json
+import os
 import random
 import subprocess
 import sys
@@ -148,6 +149,19 @@ def test_a_language_option_that_the_file_overrules_gets_a_notice(qelens, tmp_pat
     notice = "a.csv: its own fr-CA goes before --target-lang de"
     assert notice in qelens("check", path, "--target-lang", "de").stderr
     assert "its own" not in qelens("check", path, "--target-lang", "French").stderr
+
+
+def test_direction_marks_are_not_shown_as_damage(qelens):
+    pair = "--source", "Hello", "--translation", "Hal\u2068lo\u2069"
+    assert "\ufffd" not in qelens("highlight", *pair, "--format", "text").stdout
+
+
+def test_a_closed_pipe_is_not_taken_for_findings():
+    reader, writer = os.pipe()
+    os.close(reader)
+    with os.fdopen(writer) as pipe:
+        command = [sys.executable, "-m", "qelens", "--version"]
+        assert subprocess.run(command, stdout=pipe, check=False).returncode == 2
 
 
 @pytest.mark.slow

@@ -65,6 +65,8 @@ def main() -> None:
     sys.excepthook = _crash
     try:
         typer.main.get_command(app)()
+    except SystemExit as stop:  # Typer and Rich exit with 1 when a reader such as `head` has left
+        sys.exit(FAILURE if isinstance(stop.__context__, BrokenPipeError) else stop.code)
     except (QelensError, OSError) as error:
         typer.echo(f"qelens: {error}", err=True)
         sys.exit(FAILURE)

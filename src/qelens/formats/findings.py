@@ -25,14 +25,16 @@ MEANINGS = {
     "url": ("is an address that the translation lacks", "is an address that the source lacks"),
     "placeholder": ("is a lost or broken placeholder", "is an added or misplaced placeholder"),
 }
-# Control characters, and those that reorder a line or that XML forbids.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_REORDERING = re.compile("[\u202a-\u202e\u2066-\u2069]")  # sound text, and so no sign is left
+# Control characters, and those that XML forbids.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _LONGEST_QUOTE = 80
 
 
 def printable(text: str) -> str:
     """On one line, and safe for a terminal or an XML file."""
-    return _UNPRINTABLE.sub("\ufffd", re.sub(r"[ \t\n\r]+", " ", text))
+    line = re.sub("[ \t\n\r\u2028\u2029]+", " ", _REORDERING.sub("", text))
+    return _UNPRINTABLE.sub("\ufffd", line)
 
 
 def status(result: Result) -> str:
