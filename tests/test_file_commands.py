@@ -13,6 +13,7 @@ from typer.testing import CliRunner
 
 from qelens.cli.main import app
 from qelens.errors import QelensError
+from qelens.evaluation.word_files import read_scores
 from qelens.model.manifest import Manifest
 from qelens.records import Result
 
@@ -149,6 +150,14 @@ def test_a_language_option_that_the_file_overrules_gets_a_notice(qelens, tmp_pat
     notice = "a.csv: its own fr-CA goes before --target-lang de"
     assert notice in qelens("check", path, "--target-lang", "de").stderr
     assert "its own" not in qelens("check", path, "--target-lang", "French").stderr
+
+
+def test_risks_come_in_the_layout_that_evaluate_reads(qelens, highlighter, tmp_path):
+    rows = [("casa mare", "the big house ."), ("apa", ""), ("apa", "water")]
+    out = tmp_path / "target.submission"
+    qelens("highlight", write(tmp_path, "jsonl", rows), "--pretokenized", "-o", out)
+    results = highlighter.highlight(*zip(*rows, strict=True), pretokenized=True)
+    assert read_scores(out) == [[word["risk"] for word in r["words"]] for r in results]
 
 
 def test_direction_marks_are_not_shown_as_damage(qelens):

@@ -79,7 +79,7 @@ def test_evaluate_prints_json(tmp_path, tags):
     [
         ("0 1\n0 1\n", "1 2\n", "has 2 lines, and .* has 1"),
         ("0 1\n0 1 0\n", "1 2\n1 2\n", "Line 2 has 3 tags"),
-        ("OK OK OK BAD OK\n", "1 2\n", "include gaps"),
+        ("OK BAD\nOK\n", "0 1\n\n", "Line 2 has 1 tags in .* and 0 scores"),
         ("0 1\n", "1 nan\n", "line 1: 'nan' is not a finite number"),
         ("0 2\n", "1 2\n", "line 1: '2' is not 0, 1, OK or BAD"),
         ("0 0\n", "1 2\n", "No sentence"),
@@ -88,6 +88,17 @@ def test_evaluate_prints_json(tmp_path, tags):
 def test_evaluate_names_what_is_wrong(tmp_path, gold, scores, message):
     with pytest.raises(QelensError, match=message):
         evaluate_files(*write_files(tmp_path, gold, scores))
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"), [("0.1 ", "0.9"), ("OK ", "BAD"), ("9 0.1 ", "9 0.9 9")]
+)
+def test_gaps_are_not_measured_as_words(tmp_path, right, wrong):
+    gold = "".join("BAD OK " * words + "OK BAD OK\n" for words in range(1, 12))
+    scores = "".join(right * words + wrong + "\n" for words in range(1, 12))
+    notices = []
+    assert evaluate_files(*write_files(tmp_path, gold, scores), notices.append)["auc"] == 1
+    assert "gaps" in notices[0]
 
 
 @given(st.floats(-50, 50), st.integers(1, 40))

@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from qelens.cli.scoring import tell
+
 
 def evaluate(
     gold: Annotated[Path, typer.Option(help="Tags, a line a sentence: 0/1 or OK/BAD.")],
@@ -15,7 +17,7 @@ def evaluate(
     """Measure word scores against gold tags, both in the Eval4NLP layout."""
     from qelens.evaluation.word_files import evaluate_files
 
-    figures = evaluate_files(gold, scores)
+    figures = evaluate_files(gold, scores, tell)
     if as_json:
         typer.echo(json.dumps(figures))
     else:

@@ -32,7 +32,7 @@ def highlight(
     format_: Annotated[
         str | None,
         typer.Option(
-            "--format", help="jsonl, json, html, text, csv, tsv, or annotated for a copy."
+            "--format", help="jsonl, json, html, text, csv, tsv, eval4nlp, or annotated for a copy."
         ),
     ] = None,
     source: Annotated[str | None, typer.Option(help="One source text, in place of a file.")] = None,

@@ -8,19 +8,30 @@ from qelens.errors import QelensError
 from qelens.evaluation.metrics import METRICS, corpus_metrics
 
 _TAGS = {"0": 0, "1": 1, "0.0": 0, "1.0": 1, "ok": 0, "bad": 1}
+_SURE_LENGTHS = 10  # so many lengths of line are all odd by chance once in 1,000 files
 
 
-def evaluate_files(gold: Path, scores: Path) -> dict[str, float]:
+def evaluate_files(
+    gold: Path, scores: Path, tell: Callable[[str], None] = lambda notice: None
+) -> dict[str, float]:
     tags = _read(gold, lambda text: _TAGS[text.lower()], "0, 1, OK or BAD")
-    values = read_scores(scores)
-    if len(tags) != len(values):
+    values = _read(scores, _score_or_tag, "a finite number")
+    if len(tags) < len(_filled(values)) or len(values) < len(_filled(tags)):
         raise QelensError(f"{gold} has {len(tags)} lines, and {scores} has {len(values)}.")
+    count = max(len(_filled(tags)), len(_filled(values)))
+    tags, values = tags[:count], values[:count]
+    lengths = {(len(own), len(other)) for own, other in zip(tags, values, strict=True)}
+    # WMT has a tag for the gap on each side of every word, so each line has an odd number.
+    if len(lengths) >= _SURE_LENGTHS and all(own == other and own % 2 for own, other in lengths):
+        values = [row[1::2] for row in values]
+    if all(len(own) == 2 * len(other) + 1 for own, other in zip(tags, values, strict=True)):
+        tags = [row[1::2] for row in tags]
+        tell(f"{gold}: left out the tags of gaps between words")
     for number, (tag_row, value_row) in enumerate(zip(tags, values, strict=True), start=1):
         if len(tag_row) != len(value_row):
-            has_gaps = len(tag_row) == 2 * len(value_row) + 1
             raise QelensError(
                 f"Line {number} has {len(tag_row)} tags in {gold}, and {len(value_row)} scores in "
-                f"{scores}." + " The tags seem to include gaps: keep every second one." * has_gaps
+                f"{scores}."
             )
     by_sentence = corpus_metrics(tags, values)
     if not len(by_sentence):
@@ -29,12 +40,21 @@ def evaluate_files(gold: Path, scores: Path) -> dict[str, float]:
 
 
 def read_scores(path: Path) -> list[list[float]]:
-    return _read(path, float, "a finite number")
+    return _filled(_read(path, float, "a finite number"))
 
 
 def write_values(path: Path, rows: Iterable[Iterable[float]]) -> None:
-    lines = (" ".join(f"{value:.9g}" for value in row) + "\n" for row in rows)
+    lines = (" ".join(map(str, row)) + "\n" for row in rows)
     path.write_text("".join(lines), encoding="utf-8")
+
+
+def _score_or_tag(text: str) -> float:
+    return float(_TAGS.get(text.lower(), text))
+
+
+def _filled(rows: list[list[float]]) -> list[list[float]]:
+    """Without blank lines at the end."""
+    return rows[: max((number for number, row in enumerate(rows, start=1) if row), default=0)]
 
 
 def _read(path: Path, parse: Callable[[str], float], expected: str) -> list[list[float]]:
@@ -47,7 +67,7 @@ def _read(path: Path, parse: Callable[[str], float], expected: str) -> list[list
         raise QelensError(f"{path}, line {number}: {text[:40]!r} is not {expected}.")
 
     try:
-        lines = path.read_text(encoding="utf-8-sig").rstrip().split("\n")
+        lines = path.read_text(encoding="utf-8-sig").removesuffix("\n").split("\n")
     except UnicodeDecodeError as error:
         raise QelensError(f"{path} is not UTF-8 text.") from error
     return [

@@ -40,6 +40,12 @@ def _write_list(files: Files, stream: IO[bytes]) -> None:
     stream.write(b"\n]\n")
 
 
+def _write_risks(files: Files, stream: IO[bytes]) -> None:
+    for _, scored in files:
+        for _, result in scored:
+            stream.write(" ".join(str(word["risk"]) for word in result["words"]).encode() + b"\n")
+
+
 def _write_text(files: Files, stream: IO[bytes]) -> None:
     text = cast("IO[str]", codecs.getwriter("utf-8")(stream))
     print_results(files, Console(file=text))
@@ -62,12 +68,13 @@ def _never_a_formula(text: str) -> str:
 WRITERS: dict[str, Callable[[Files, IO[bytes]], None]] = {
     "jsonl": _write_lines,
     "json": _write_list,
+    "eval4nlp": _write_risks,
     "html": write_page,
     "text": _write_text,
     "csv": partial(_write_table, ","),
     "tsv": partial(_write_table, "\t"),
 }
-OTHER_ENDINGS = {"htm": "html", "txt": "text", "ndjson": "jsonl"}
+OTHER_ENDINGS = {"htm": "html", "txt": "text", "ndjson": "jsonl", "submission": "eval4nlp"}
 
 
 def output_format(name: str, is_inputs_own: bool, first_input: Callable[[], Document]) -> str:
