@@ -19,6 +19,7 @@ from qelens.corpus.tables import read_table
 from qelens.corpus.toy import spoil
 from qelens.evaluation.by_layer import top_word_frequencies
 from qelens.evaluation.comparison import estimate
+from qelens.evaluation.stored import read_all
 from qelens.evaluation.word_files import evaluate_files, write_values
 from qelens.model.model import Model
 from qelens.reports.document import Section, write_report
@@ -192,6 +193,15 @@ def test_a_frequency_list_that_cannot_be_read_is_named(tmp_path, text, message):
 def test_a_paired_interval_leaves_out_rows_that_one_side_lacks():
     found = estimate(pd.Series([0.9, 0.5, 0.1]) - pd.Series([0.8, 0.4]))
     assert found == pytest.approx({"n": 2, "mean": 0.1, "low": 0.1, "high": 0.1})
+
+
+def test_outside_scores_keep_all_their_digits(data, tmp_path):
+    tags = read_table(data, "ro-en", "test")["tags"]
+    rows = [[1 - 1e-12 * (1 - int(tag)) for tag in row] for row in tags]
+    outside_tool(tmp_path / "tools", rows)
+    import_scores(data, tmp_path / "tools", tmp_path / "stored")
+    (stored,) = read_all([tmp_path / "stored"])
+    assert [list(row) for row in stored.signals("target")] == rows
 
 
 def test_explain_draws_each_subword_and_layer(train_tiny, tmp_path):

@@ -20,6 +20,7 @@ from qelens.errors import reading
 from qelens.model.manifest import Strict
 
 BASELINES = ("random", "glassbox", "supervised")
+OUTSIDE = "outside"  # the objective of another tool's scores
 _METADATA_KEY = b"qelens"
 
 
@@ -71,7 +72,9 @@ class Stored:
     def write(self, path: Path) -> None:
         frame = self.frame
         if self.origin.method:
-            frame = frame.map(lambda scores: scores.astype(np.float32).ravel())
+            # Another tool's probabilities may differ only past float32's digits.
+            dtype = np.float64 if self.origin.objective == OUTSIDE else np.float32
+            frame = frame.map(lambda scores: scores.astype(dtype).ravel())
         columns = {"row": frame.index.to_list()} | {name: list(frame[name]) for name in frame}
         table = pa.table(columns, metadata={_METADATA_KEY: self.origin.model_dump_json()})
         with atomic_output(path) as draft:

@@ -10,10 +10,9 @@ from qelens.atomic import atomic_output
 from qelens.attribution import method_names
 from qelens.corpus.tables import read_table
 from qelens.errors import QelensError
-from qelens.evaluation.stored import BASELINES, Origin, Stored, read_all
+from qelens.evaluation.stored import BASELINES, OUTSIDE, Origin, Stored, read_all
 from qelens.evaluation.word_files import read_scores, write_values
 
-OUTSIDE = "outside"  # the objective of another tool's scores
 SUPERVISION_FILE = "supervision.txt"
 
 
