@@ -265,6 +265,7 @@ def test_time_is_linear(piece):
     ("coded", "plain"),
     [
         ("Le pr&eacute;sident doesn &apos;t", "Le président doesn 't"),
+        ("a well @-@ known actor", "a well - known actor"),
         ("&quot; Tom &amp; Jerry &quot;", '" Tom & Jerry "'),
         (r"caf\u00e9 \ud83d\ude00 wait\u2026", "café 😀 wait…"),
     ],

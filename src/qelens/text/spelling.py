@@ -23,7 +23,7 @@ _PATH = re.compile(r"""\b[A-Za-z]:\\|\\(?![nrt"']|u[0-9A-Fa-f]{4})|\\[rt][a-z]""
 _MNEMONIC = regex.compile(r"(?!&#?\w++;)(?:_(?=[\p{L}\d])|(?<!\w)&(?=[\p{L}\d])|&(?=\p{Ll}))")
 UNICODE_ESCAPE = r"\\u[Dd][89ABab]\w\w\\u[Dd][C-Fc-f]\w\w|\\u\w{4}".replace(r"\w", "[0-9A-Fa-f]")
 _ENCODED = regex.compile(
-    rf"{UNICODE_ESCAPE}|" r"""&#?\w{1,31};|\\(?=["'])|'(?<=\p{L}')(?='\p{L})"""
+    rf"{UNICODE_ESCAPE}|" r"""&#?\w{1,31};|@-@|\\(?=["'])|'(?<=\p{L}')(?='\p{L})"""
 )
 _VISIBLE = regex.compile(r"[[\p{L}\p{M}\p{P}\p{S}\xad]--[<>\ufffd]]", regex.V1)
 _NOT_A_CAPITAL = regex.compile(r"[\p{L}--\p{Lu}--ß]", regex.V1)
@@ -44,7 +44,7 @@ def without_escapes(text: str) -> str:
 
 def spelt_character(code: str) -> str | None:
     r"""What "&eacute;" or "\u2026" stands for, unless it is a space, a digit or part of a tag."""
-    character = unescaped(code)
+    character = "-" if code == "@-@" else unescaped(code)  # as Moses writes a hyphen
     return character if _VISIBLE.fullmatch(character) else None
 
 
