@@ -160,6 +160,12 @@ def test_risks_come_in_the_layout_that_evaluate_reads(qelens, highlighter, tmp_p
     assert read_scores(out) == [[word["risk"] for word in r["words"]] for r in results]
 
 
+def test_a_method_with_no_calibration_gets_a_notice(qelens):
+    pair = "--source", "apa", "--translation", "water"
+    assert "not calibrated" in qelens("highlight", *pair, "--method", "similarity").stderr
+    assert "not calibrated" not in qelens("highlight", *pair).stderr
+
+
 def test_direction_marks_are_not_shown_as_damage(qelens):
     pair = "--source", "Hello", "--translation", "Hal\u2068lo\u2069"
     assert "\ufffd" not in qelens("highlight", *pair, "--format", "text").stdout

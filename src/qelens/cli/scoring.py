@@ -114,6 +114,11 @@ def start_run(
     from qelens.highlight.jobs import CHUNK, Job, count_kept
 
     highlighter = Highlighter.load(model, method)
+    manifest = highlighter.manifest
+    if highlighter.method not in (manifest.attributor, *manifest.attributors):
+        tell(
+            f"This model is not calibrated for {highlighter.method}, so its spans are only a guess."
+        )
     job = Job(
         partial(highlighter.highlight_segments, pretokenized=pretokenized),
         highlighter.signature(),
@@ -133,4 +138,4 @@ def start_run(
         disable=not show_progress,
     )
     with closing(job), bar:
-        yield Run(job, bar, highlighter.manifest.thresholds)
+        yield Run(job, bar, manifest.thresholds)
