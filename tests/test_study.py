@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from qelens import QelensError
+from qelens.attribution.integrated_gradients import IntegratedGradients
 from qelens.cli.main import app
 from qelens.corpus.frequencies import read_counts
 from qelens.corpus.tables import read_table
@@ -23,6 +24,7 @@ from qelens.evaluation.stored import read_all
 from qelens.evaluation.word_files import evaluate_files, write_values
 from qelens.model.model import Model
 from qelens.reports.document import Section, write_report
+from qelens.reports.heatmap import Heatmap
 from qelens.stages.exchange import import_scores
 from qelens.stages.paper_report import paper_report
 from qelens.stages.settings import load_settings
@@ -218,6 +220,17 @@ def test_explain_draws_each_subword_and_layer(train_tiny, tmp_path):
     assert "<script" not in explain("out.html", "water <script>tuba</script>")
     with pytest.raises(QelensError, match="each need a word"):
         explain("out.html", " ")
+
+
+@pytest.mark.parametrize(("steps", "is_settled"), [(1, False), (400, True)])
+def test_explain_marks_an_integral_that_has_not_converged(
+    train_tiny, monkeypatch, steps, is_settled
+):
+    monkeypatch.setattr(IntegratedGradients, "default_steps", steps)
+    heatmap = Heatmap.of(
+        Model.load(train_tiny("da")), "apa mare", "water tuba", "integrated_gradients"
+    )
+    assert (not heatmap.unsettled, "*</th>" not in heatmap.page()) == (is_settled, is_settled)
 
 
 def test_latex_tables_fit_the_page_and_are_numbered_once(tmp_path):

@@ -39,7 +39,7 @@ class Attributor(ABC):
 
     def __init__(self, model: Model, settings: AttributorSettings | None = None) -> None:
         if model.partners and not self.averages_members:
-            raise QelensError("An ensemble has only word_head. Use this method on one model.")
+            raise QelensError("An ensemble has only word_head. For another method, use one model.")
         self.model = model
         self.network = model.network if self.needs_gradients else model.forward_network
         self.settings = settings or AttributorSettings()

@@ -35,6 +35,15 @@ class IntegratedGradients(LayerAttributor):
         )
         return -attributions.sum(-1)
 
+    def shortfall(self, scores: Tensor, batch: Batch) -> Tensor:
+        """[views, pairs]: how far `subword_scores` are from adding up as an exact integral does."""
+        totals = scores.sum(-1)
+        for position, layer, hidden in self._layers(batch):
+            baseline = self.baseline(hidden, batch, layer)
+            start, end = (self.explained_from(at, batch, layer) for at in (baseline, hidden))
+            totals[position] += end - start
+        return totals.abs()
+
 
 class FromMean(IntegratedGradients):
     """From the mean of the pair's own words, which is nearer to real states than zero is."""

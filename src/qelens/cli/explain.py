@@ -16,7 +16,10 @@ def explain(
         Path, typer.Option("--out", "--output", "-o", help="An .html page, or a .json file.")
     ] = Path("explanation.html"),
     model: scoring.Model = None,
-    method: Annotated[str, typer.Option(help="The attributor.")] = "integrated_gradients",
+    method: Annotated[
+        str | None,
+        typer.Option(help="By default integrated_gradients, or an ensemble's word_head."),
+    ] = None,
 ) -> None:
     """Draw each subword's attribution at each layer."""
     from qelens.atomic import atomic_output
@@ -30,7 +33,9 @@ def explain(
         raise QelensError(f"{out} must end in .html or .json.")
     if reason := refusal(Segment(source, translation)):
         raise QelensError(reason)
-    heatmap = Heatmap.of(Model.load(locate_model(model)), source, translation, method)
+    loaded = Model.load(locate_model(model))
+    method = method or ("word_head" if loaded.partners else "integrated_gradients")
+    heatmap = Heatmap.of(loaded, source, translation, method)
     with atomic_output(out) as draft:
         draft.write_text(
             heatmap.page() if ending == ".html" else heatmap.model_dump_json(), "utf-8"
