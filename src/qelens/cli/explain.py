@@ -18,7 +18,7 @@ def explain(
     model: scoring.Model = None,
     method: Annotated[
         str | None,
-        typer.Option(help="By default integrated_gradients, or an ensemble's word_head."),
+        typer.Option(help="integrated_gradients_blank by default; word_head for an ensemble."),
     ] = None,
 ) -> None:
     """Draw each subword's attribution at each layer."""
@@ -34,7 +34,8 @@ def explain(
     if reason := refusal(Segment(source, translation)):
         raise QelensError(reason)
     loaded = Model.load(locate_model(model))
-    method = method or ("word_head" if loaded.partners else "integrated_gradients")
+    # From the paper's baseline of zero, the integral converges only at the top layers.
+    method = method or ("word_head" if loaded.partners else "integrated_gradients_blank")
     heatmap = Heatmap.of(loaded, source, translation, method)
     with atomic_output(out) as draft:
         draft.write_text(

@@ -90,4 +90,4 @@ def _attribute(attributor: Attributor, batch: Batch) -> list[tuple[np.ndarray, n
     shortfalls = scores.new_zeros(scores.shape[:2])
     if isinstance(attributor, IntegratedGradients):
         shortfalls = attributor.shortfall(scores, batch)
-    return [(scores[:, 0].cpu().numpy(), shortfalls[:, 0].cpu().numpy())]
+    return [(scores[:, 0].cpu().double().numpy(), shortfalls[:, 0].cpu().numpy())]
