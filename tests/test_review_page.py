@@ -1,7 +1,7 @@
 import shutil
 
 import pytest
-from sample_files import pairs, score_by_rules, write
+from sample_files import pairs, save, score_by_rules, write
 
 from qelens.errors import QelensError
 from qelens.formats import open_document
@@ -95,13 +95,26 @@ def test_search_passes_over_what_a_keyboard_lacks(browser, texts, show):
         assert texts("#segments .text") == ["Text", shown]
 
 
-def test_most_words_set_the_direction(browser, show, highlighter):
-    show(
-        [("שלום is how they greet you here.", "{name} أرسل لك iPhone.")],
-        highlighter.highlight_segments,
-    )
+def test_search_keeps_the_marks_that_make_another_word(browser, texts, show):
+    words = ["ดี", "ดู", "कुल", "कल", "バス", "パス", "가", "강"]
+    show([("Text", word) for word in words])
+    for word in words:
+        browser.execute_script("search.value = arguments[0]; applyFilters()", word)
+        assert texts("#segments .text") == ["Text", word]
+
+
+def test_a_tag_or_a_name_does_not_set_the_direction(browser, highlighter, tmp_path):
+    rows = [
+        ("Switch to العربية", "<b>افتح</b> Microsoft Visual Studio Code", None),
+        ("He said السلام عليكم and left.", "iPhone אינו מחובר.", None),
+        ("Hello", "Microsoft Visual Studio Code متاح", "ar"),
+    ]
+    table = "source,translation,target_lang\n" + "".join(f"{a},{b},{c or ''}\n" for a, b, c in rows)
+    page = tmp_path / "page.html"
+    review_file(save(tmp_path, "a.csv", table), highlighter.highlight_segments, page)
+    browser.get(page.as_uri())
     sides = browser.find_elements("css selector", ".text")
-    assert [side.value_of_css_property("direction") for side in sides] == ["ltr", "rtl"]
+    assert [side.value_of_css_property("direction") for side in sides] == ["ltr", "rtl"] * 3
 
 
 def test_files_of_one_name_are_told_apart(browser, texts, tmp_path):

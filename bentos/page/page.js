@@ -151,9 +151,9 @@ function markedText(text, spans) {
 
 // A browser would go by the first letter, which may be a tag's or a Latin name's.
 function direction(words) {
-  const count = (opening) => words.filter((word) => opening.test(word.text)).length;
-  const leftward = count(/^(?=\p{L})[\u0590-\u08ff\ufb1d-\ufefc]/u);
-  return !leftward ? "auto" : 3 * leftward >= count(/^\p{L}/u) ? "rtl" : "ltr";
+  const lettered = words.filter((word) => /^\p{L}/u.test(word.text));
+  const leftward = lettered.filter((word) => /^[\u0590-\u08ff\ufb1d-\ufefc]/.test(word.text));
+  return leftward.length && (leftward[0] === lettered[0] || 2 * leftward.length >= lettered.length) ? "rtl" : "auto";
 }
 
 function riskList(label, words) {

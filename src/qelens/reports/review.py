@@ -1,6 +1,5 @@
 """The review page: one HTML file that needs nothing else."""
 
-from collections import Counter
 from collections.abc import Iterable
 from contextlib import closing
 from importlib.resources import files as package_files
@@ -16,8 +15,10 @@ from qelens.formats import findings, open_document
 from qelens.formats.base import ReadOptions, Scored
 from qelens.highlight.jobs import Job, Score
 from qelens.records import Span, Word
+from qelens.text.language_tags import language_code
 
 _DATA = b"/*DATA*/"
+_LEFTWARD = ("ar", "ckb", "dv", "fa", "he", "iw", "ps", "sd", "ug", "ur", "yi")
 
 
 def review_file(
@@ -68,7 +69,8 @@ def write_page(files: Iterable[tuple[str, Scored]], page: IO[bytes]) -> None:
                 findings.status(result),
                 _pieces(result["source"], result["source_spans"]),
                 _pieces(result["translation"], result["spans"]),
-                [_direction(result["source_words"]), _direction(result["words"])],
+                _direction(result["source_words"], unit.segment.source_lang),
+                _direction(result["words"], unit.segment.target_lang),
                 findings.remarks(result),
             )
             page.write(separator.encode() + _script_json(row))
@@ -86,11 +88,14 @@ def _pieces(text: str, spans: list[Span]) -> list[str | tuple[str, str, str]]:
     ]
 
 
-def _direction(words: list[Word]) -> str:
+def _direction(words: list[Word], language: str | None) -> str:
     """A browser would go by the first letter, which may be a tag's or a Latin name's."""
-    kinds = Counter(bidirectional(word["text"][0]) for word in words)
-    rightward, leftward = kinds["L"], kinds["R"] + kinds["AL"]
-    return "auto" if not leftward else "rtl" if 2 * leftward >= rightward else "ltr"
+    kinds = (bidirectional(word["text"][0]) for word in words)
+    leftward = [kind != "L" for kind in kinds if kind in ("L", "R", "AL")]
+    is_leftward = any(leftward) and (
+        leftward[0] or 2 * sum(leftward) >= len(leftward) or language_code(language) in _LEFTWARD
+    )
+    return "rtl" if is_leftward else "auto"
 
 
 def _script_json(value: object) -> bytes:
