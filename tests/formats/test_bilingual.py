@@ -361,3 +361,19 @@ def test_a_po_string_that_is_never_closed_is_named(ending, tmp_path):
     path = save(tmp_path, "a.po", f'msgid "Save 7"{ending}msgstr "Speichern 78{ending}')
     with pytest.raises(QelensError, match="line 2: a string does not end"):
         units(path)
+
+
+@pytest.mark.parametrize(
+    ("opening", "encoding"),
+    [
+        ('msgid "Content-Type: text/html; charset=ISO-8859-1"\nmsgstr "x"\n\n', "utf-8"),
+        (
+            'msgid ""\nmsgstr "Content-Type: text/plain; charset=CHARSET\\n"\n\n'
+            'msgid ""\nmsgstr ""\n"Content-Type: text/plain; charset=ISO-8859-1\\n"\n\n',
+            "latin-1",
+        ),
+    ],
+)
+def test_only_a_real_header_names_the_charset(tmp_path, opening, encoding):
+    (path := tmp_path / "a.po").write_text(f'{opening}msgid "Size"\nmsgstr "Größe"\n', encoding)
+    assert pairs(path)[-1] == ("Size", "Größe")

@@ -31,6 +31,7 @@ _MAX_ENTRY_LINES = 5000
 _COUNTS, _MANY_COUNTS = range(200), 5  # a form for that many must show which one it means
 _EARLIER = re.compile(rf"# {findings.TOOL}(?: \(form \d+\))?: (?:score \d|error:|\.\.\. )".encode())
 _COMMENT = re.compile(rb"(?m)^[ \t]*+#(?!~[ |])[^\r\n]*+")  # but for an obsolete entry
+_HEADER = re.compile(rb'msgid\s*+""\s++msgstr(?:\s*+"[^\r\n]*+)++')
 _BYTES = re.compile(r"\\\\|(?:\\(?:[0-3]?[0-7]{1,2}|x[0-9a-fA-F]{2}|a))++")  # \\033 is none
 _UNCLOSED = re.compile(rb'(?m)^[ \t]*+(?:msg\S++[ \t]++)?"(?![^\r\n]*"[ \t\f]*+(?:\r|$))')
 # Editors wrap a longer comment, and its later lines would then pass for a translator's own.
@@ -118,7 +119,9 @@ class Po(Document):
 def _parse(content: bytes) -> polib.POFile:
     """polib knows neither bytes by number nor a comment with no space after its mark."""
     content = _COMMENT.sub(b"# -", content.removeprefix(codecs.BOM_UTF8))
-    charset = polib.detect_encoding(content.decode("latin-1"))
+    # A message may name a charset too, and a template's header names none.
+    headers = (found[0] for found in _HEADER.finditer(content) if b"=CHARSET" not in found[0])
+    charset = polib.detect_encoding(next(headers, b"").decode("latin-1"))
     text = _BYTES.sub(partial(_spelt, charset), content.decode(charset))
     with TemporaryDirectory() as scratch:  # from a string, it would also break lines at U+2028
         plain = Path(scratch, "plain.po")

@@ -40,7 +40,7 @@ _WORD = re.compile(r"[^\W\d]++")
 # Also a minute, a mile, an article of a law and so on.
 _HOMOGRAPH = re.compile(r"bin|kun|libo|mie|mil\.?|mila|mille|ming?|m[íì]le|triệu|tỷ|พัน|[만조천]")
 _UNIT_PREFIXES = ("千", "兆")  # also kilo and mega
-_COMPOUND = re.compile("[万萬](?:[能圣聖维維物象博全]|年筆)")  # universal, Halloween and so on
+_COMPOUND = re.compile("[万萬](?:[能圣聖]|[维維][网網]|年筆)")  # universal, Halloween and so on
 _SHORTEST_STEM = 5  # a word of this length may take an ending
 
 
