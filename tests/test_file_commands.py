@@ -146,9 +146,10 @@ def test_calibrate_saves_a_model_that_check_accepts(column, qelens, tmp_path):
 
 
 def test_a_language_option_that_the_file_overrules_gets_a_notice(qelens, tmp_path):
-    path = save(tmp_path, "a.csv", "source,translation,target_lang\nYes,Oui,fr-CA\n")
+    path = save(tmp_path, "a.csv", "source,translation,target_lang\nYes,Oui,\nYes,Oui,fr-CA\n")
     notice = "a.csv: its own fr-CA goes before --target-lang de"
     assert notice in qelens("check", path, "--target-lang", "de").stderr
+    assert "its own" in qelens("check", path, "--target-lang", "fr-FR").stderr
     assert "its own" not in qelens("check", path, "--target-lang", "French").stderr
 
 

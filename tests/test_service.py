@@ -145,6 +145,8 @@ def test_a_file_comes_back_as_a_page_or_an_annotated_copy(client):
     assert "Qelens-Notices" not in upload(table, encoding="Windows 1252").raise_for_status().headers
     assert "took de as the source" in upload("de,en\nJa,Yes\n").headers["Qelens-Notices"]
     assert upload("de,en\nJa,Yes\n").headers["Qelens-Notices"].endswith("see source_lang")
+    overruled = upload("src,mt,target_lang\nJa,Oui,fr\n", target_lang="de")
+    assert overruled.headers["Qelens-Notices"] == "its own fr goes before target_lang de"
     assert upload(table, source_colum="source").status_code == 422
     assert upload(table, sheet=["a", "b"]).json()["error"] == "Give sheet once."
     assert "id_column is 'nope'" in upload(table, id_column="nope").json()["error"]

@@ -10,6 +10,7 @@ from typing import Any
 
 from qelens.errors import QelensError
 from qelens.records import Result, Segment
+from qelens.text.language_tags import matching_tags, normal_tag
 
 UNTRANSLATED = "Not translated yet."
 # For formats that are read whole. Elements, attributes and JSON values are what cost memory.
@@ -99,6 +100,18 @@ class Document(ABC):
                 segment.protected,
             )
             yield replace(unit, segment=segment, problem=problem)
+
+    def overruled_languages(self) -> Iterator[str]:
+        """A notice for each language option that some unit contradicts."""
+        given = self.options.source_lang, self.options.target_lang
+        found = {unit.segment.languages for unit in self.units()} if any(given) else set()
+        for at, (side, wanted) in enumerate(zip(("source", "target"), given, strict=True)):
+            tags = sorted({tag for pair in found if (tag := pair[at])})
+            others = (
+                tag for tag in tags if wanted and not matching_tags(wanted, [normal_tag(tag)])
+            )
+            if own := next(others, None):
+                yield f"its own {own[:40]} goes before --{side}-lang {wanted}"
 
 
 def check_size(name: str, size: int) -> None:

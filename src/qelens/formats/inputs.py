@@ -14,7 +14,6 @@ from qelens.formats import FORMATS, UnknownFormatError, ending, open_document, r
 from qelens.formats.base import Document, ReadOptions, naming
 from qelens.formats.columns import NoColumnsError
 from qelens.formats.plain import ParallelText
-from qelens.text.language_tags import language_code
 
 STANDARD_STREAM = Path("-")
 
@@ -51,7 +50,7 @@ def find_inputs(
             if document.is_report and files[0] not in paths:
                 tell(f"{document.name}: passed over, as it holds results of qelens")
                 return
-            for notice in (*document.notices, *_overruled_languages(document)):
+            for notice in (*document.notices, *document.overruled_languages()):
                 tell(f"{document.name}: {notice}")
             alone = len(paths) == 1 and not paths[0].is_dir()
             inputs.append(Input(files, relative, (lambda: document) if alone else named))
@@ -84,17 +83,6 @@ def find_inputs(
         if not inputs:
             raise QelensError(f"Found no files of translations in {', '.join(map(str, paths))}.")
         yield inputs
-
-
-def _overruled_languages(document: Document) -> Iterator[str]:
-    """Judged by the first unit, as a file seldom changes its languages."""
-    given = document.options.source_lang, document.options.target_lang
-    if any(given) and (first := next(document.units(), None)):
-        for side, wanted, own in zip(
-            ("source", "target"), given, first.segment.languages, strict=True
-        ):
-            if wanted and own and language_code(wanted) != language_code(own):
-                yield f"its own {own} goes before --{side}-lang {wanted}"
 
 
 def _files_in(folder: Path, tell: Callable[[str], None]) -> list[Path]:

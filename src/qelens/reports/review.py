@@ -49,7 +49,7 @@ def review_file(
         else:
             with draft.open("wb") as page:
                 write_page([(document.name, scored)], page)
-    return document.notices
+    return [*document.notices, *document.overruled_languages()]
 
 
 def write_page(files: Iterable[tuple[str, Scored]], page: IO[bytes]) -> None:
