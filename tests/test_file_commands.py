@@ -154,10 +154,11 @@ def test_a_language_option_that_the_file_overrules_gets_a_notice(qelens, tmp_pat
 
 
 def test_risks_come_in_the_layout_that_evaluate_reads(qelens, highlighter, tmp_path):
-    rows = [("casa mare", "the big house ."), ("apa", ""), ("apa", "water")]
-    out = tmp_path / "target.submission"
-    qelens("highlight", write(tmp_path, "jsonl", rows), "--pretokenized", "-o", out)
-    results = highlighter.highlight(*zip(*rows, strict=True), pretokenized=True)
+    rows = [("casa mare", "the big house ."), ("apa", ""), ("", ""), ("apa", "water")]
+    sides, out = list(zip(*rows, strict=True)), tmp_path / "target.submission"
+    sources, targets = (save(tmp_path, f"{n}.txt", "\n".join(side)) for n, side in enumerate(sides))
+    qelens("highlight", sources, "--translation-file", targets, "--pretokenized", "-o", out)
+    results = highlighter.highlight(*sides, pretokenized=True)
     assert read_scores(out) == [[word["risk"] for word in r["words"]] for r in results]
 
 

@@ -79,6 +79,7 @@ def test_evaluate_prints_json(tmp_path, tags):
     [
         ("0 1\n0 1\n", "1 2\n", "has 2 lines, and .* has 1"),
         ("0 1\n0 1 0\n", "1 2\n1 2\n", "Line 2 has 3 tags"),
+        ("0 0 0 1 0\n" * 3, "1 2\n1 2\n1 2 3\n", "Line 3 has 2 tags"),
         ("OK BAD\nOK\n", "0 1\n\n", "Line 2 has 1 tags in .* and 0 scores"),
         ("0 1\n", "1 nan\n", "line 1: 'nan' is not a finite number"),
         ("0 2\n", "1 2\n", "line 1: '2' is not 0, 1, OK or BAD"),

@@ -20,11 +20,12 @@ def evaluate_files(
         raise QelensError(f"{gold} has {len(tags)} lines, and {scores} has {len(values)}.")
     count = max(len(_filled(tags)), len(_filled(values)))
     tags, values = tags[:count], values[:count]
-    lengths = {(len(own), len(other)) for own, other in zip(tags, values, strict=True)}
+    lengths = {(len(own), len(other)) for own, other in zip(tags, values, strict=True) if own}
     # WMT has a tag for the gap on each side of every word, so each line has an odd number.
     if len(lengths) >= _SURE_LENGTHS and all(own == other and own % 2 for own, other in lengths):
         values = [row[1::2] for row in values]
-    if all(len(own) == 2 * len(other) + 1 for own, other in zip(tags, values, strict=True)):
+    with_gaps = (len(own) == 2 * len(other) + 1 for own, other in zip(tags, values, strict=True))
+    if sum(with_gaps) > count / 2:
         tags = [row[1::2] for row in tags]
         tell(f"{gold}: left out the tags of gaps between words")
     for number, (tag_row, value_row) in enumerate(zip(tags, values, strict=True), start=1):

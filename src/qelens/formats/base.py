@@ -59,6 +59,7 @@ class Unit:
     anchor: Any = None  # whatever the format needs to put findings back
     fields: dict[str, Any] = field(default_factory=dict)  # a table's cells, by their role
     unclear: dict[str, str] = field(default_factory=dict)  # why a role's column is in doubt
+    blank_lines: int = 0  # in parallel text, those just before it
 
 
 Scored = Iterable[tuple[Unit, Result]]

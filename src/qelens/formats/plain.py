@@ -38,9 +38,13 @@ class ParallelText(Document):
 
     def _read(self) -> Iterator[Unit]:
         pairs = zip(*map(self._lines, self._paths), strict=False)
+        last = 0
         for line, (source, translation) in enumerate(pairs, start=1):
             if source.strip() or translation.strip():
-                yield Unit(Segment(source, translation, str(line)), line)
+                yield Unit(
+                    Segment(source, translation, str(line)), line, blank_lines=line - last - 1
+                )
+                last = line
 
 
 class OnePair(Document):

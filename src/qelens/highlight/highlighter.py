@@ -174,7 +174,7 @@ class Highlighter:
 
         if is_untranslated(item.segment.source, item.segment.translation):
             score, hter = 0.0, 1.0
-            source_risks[:] = 1
+            source_risks[:] = target_risks[:] = 1
         elif _all_verified((item.source, item.target), findings):
             score, hter = 100.0, 0.0
             source_risks[:] = target_risks[:] = 0

@@ -42,8 +42,9 @@ def _write_list(files: Files, stream: IO[bytes]) -> None:
 
 def _write_risks(files: Files, stream: IO[bytes]) -> None:
     for _, scored in files:
-        for _, result in scored:
-            stream.write(" ".join(str(word["risk"]) for word in result["words"]).encode() + b"\n")
+        for unit, result in scored:
+            risks = " ".join(str(word["risk"]) for word in result["words"])
+            stream.write(b"\n" * unit.blank_lines + risks.encode() + b"\n")
 
 
 def _write_text(files: Files, stream: IO[bytes]) -> None:
