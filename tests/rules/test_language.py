@@ -41,6 +41,7 @@ def test_names_and_what_is_carried_over_have_no_language(source, translation, la
     [
         ("Status:", "status :", "fr", True),
         ("Status", "Status", None, True),
+        ("Status", "Status", "vi", True),
         ("OK", "OK", "ru", True),
         ("Status", "Status", "ru", False),
         ("Status", "Status", "ja", False),

@@ -25,7 +25,7 @@ MEANINGS = {
     "url": ("is an address that the translation lacks", "is an address that the source lacks"),
     "placeholder": ("is a lost or broken placeholder", "is an added or misplaced placeholder"),
 }
-_REORDERING = re.compile("[\u202a-\u202e\u2066-\u2069]")  # sound text, and so no sign is left
+_REORDERING = re.compile("[\u202a-\u202e\u2066-\u2069]")  # dropped, as they are no damage
 # Control characters, and those that XML forbids.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _LONGEST_QUOTE = 80
